@@ -1,44 +1,18 @@
-import { createI18n } from 'vue-i18n';
-import changes from './features/changes/en.ts';
-import discover from './features/discover/en.ts';
-import sharing from './features/export/en.ts';
-import home from './features/home/en.ts';
-import inbox from './features/inbox/en.ts';
-import install from './features/install/en.ts';
-import library from './features/library/en.ts';
-import models from './features/models/en.ts';
-import readiness from './features/readiness/en.ts';
-import runs from './features/runs/en.ts';
-import safety from './features/safety/en.ts';
-import settings from './features/settings/en.ts';
-import shell from './features/shell/en.ts';
-import timeline from './features/timeline/en.ts';
-import welcome from './features/welcome/en.ts';
+import { createI18n, type LocaleMessageValue } from 'vue-i18n';
 import common from './shared/en.ts';
+
+const byFeature = import.meta.glob<LocaleMessageValue<string>>('./features/*/en.ts', {
+  eager: true,
+  import: 'default',
+});
+
+/** Each feature's words stand under the name of its folder. */
+const features = Object.entries(byFeature).map(([file, words]) => [file.split('/')[2] as string, words] as const);
 
 export const i18n = createI18n({
   legacy: false,
   locale: 'en',
-  messages: {
-    en: {
-      common,
-      changes,
-      discover,
-      export: sharing,
-      home,
-      inbox,
-      install,
-      library,
-      models,
-      readiness,
-      runs,
-      safety,
-      settings,
-      shell,
-      timeline,
-      welcome,
-    },
-  },
+  messages: { en: { common, ...Object.fromEntries(features) } },
 });
 
 export const { t, te, n, d, locale } = i18n.global;

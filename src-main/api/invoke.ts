@@ -12,6 +12,19 @@ import { modelCommands } from './commands/models.ts';
 import { readinessCommands } from './commands/readiness.ts';
 import { runCommands } from './commands/runs.ts';
 import { safetyCommands } from './commands/safety.ts';
+import { automationCommands } from './commands/automations.ts';
+import { chatCommands } from './commands/chat.ts';
+import { editorCommands } from './commands/editor.ts';
+import { flowDebugCommands } from './commands/flow-debug.ts';
+import { flowExportCommands } from './commands/flow-export.ts';
+import { flowCommands } from './commands/flows.ts';
+import { convertCommands } from './commands/convert.ts';
+import { embeddedModelCommands } from './commands/embedded-model.ts';
+import { manyCommands } from './commands/many.ts';
+import { optimizeCommands } from './commands/optimize.ts';
+import { scaffoldCommands } from './commands/scaffold.ts';
+import { skillTestCommands } from './commands/skill-tests.ts';
+import { spendingCommands } from './commands/spending.ts';
 import type { Runtime } from './runtime.ts';
 
 const commands = {
@@ -26,6 +39,19 @@ const commands = {
   ...readinessCommands,
   ...runCommands,
   ...safetyCommands,
+  ...automationCommands,
+  ...chatCommands,
+  ...editorCommands,
+  ...flowDebugCommands,
+  ...flowExportCommands,
+  ...flowCommands,
+  ...convertCommands,
+  ...embeddedModelCommands,
+  ...manyCommands,
+  ...optimizeCommands,
+  ...scaffoldCommands,
+  ...skillTestCommands,
+  ...spendingCommands,
 };
 
 export type CommandName = keyof typeof commands;

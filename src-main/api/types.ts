@@ -8,6 +8,7 @@ export type { Draft, Limits } from '../engine/context.ts';
 export type { EventOf, JournalEvent, ToolOutcome } from '../engine/events.ts';
 export type { Usage } from '../engine/usage.ts';
 export type { SandboxStatus } from '../executor/types.ts';
+export type * from '../flow/format.ts';
 export type { Grant, GrantKind } from '../inbox/grants.ts';
 export type { ConnectorView } from '../library/connectors/connectors.ts';
 export type { FixProgress, Need, Plan, Report, SavedSecret, SettingsView } from '../library/readiness/types.ts';

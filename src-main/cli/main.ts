@@ -10,6 +10,12 @@ import { addFormatsCommands } from './formats-commands.ts';
 import { addSearchCommands } from './search-commands.ts';
 import { addConnectorsCommands } from './connectors-commands.ts';
 import { addInboxCommands } from './inbox-commands.ts';
+import { addAutomationCommands } from './automation-commands.ts';
+import { addChatCommands } from './chat-commands.ts';
+import { addConvertCommand } from './convert-commands.ts';
+import { addModelCommands } from './model-commands.ts';
+import { addOptimizeCommand } from './optimize-commands.ts';
+import { addTestCommand } from './test-commands.ts';
 import type { InitOptions } from './init.ts';
 import { openApp } from './open-app.ts';
 import { addRunCommand, addRunsCommands } from './run-commands.ts';
@@ -58,6 +64,12 @@ function defineProgram(asJson: boolean): Command {
   addRunCommand(program);
   addRunsCommands(program);
   addInboxCommands(program);
+  addAutomationCommands(program);
+  addChatCommands(program);
+  addConvertCommand(program);
+  addModelCommands(program);
+  addOptimizeCommand(program);
+  addTestCommand(program);
   return program;
 }
 

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { errorCode, Problem } from '../base/problem.ts';
 import type { Skill } from '../library/types.ts';
 import type { Branch } from './branch.ts';
@@ -132,9 +133,16 @@ export async function runAgent(branch: Branch, task: Task): Promise<Result> {
     const outcomes = await settleCalls(branch, reply);
     repetition.add(message, outcomes);
     for (const [index, { id, name }] of message.toolCalls.entries()) {
-      const { text, error = false } = outcomes[index] as ToolOutcome;
+      const { text, error = false, pictures } = outcomes[index] as ToolOutcome;
       const warning = index === outcomes.length - 1 && repetition.suspected ? REPEATING : '';
-      conversation.add({ role: 'tool', toolCallId: id, name, content: text + warning, isError: error });
+      conversation.add({
+        role: 'tool',
+        toolCallId: id,
+        name,
+        content: text + warning,
+        isError: error,
+        pictures: pictures?.map((file) => join(context.outputsFolder, file)),
+      });
     }
 
     let result = outcomes.find((outcome) => outcome.result)?.result;

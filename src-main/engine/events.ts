@@ -29,6 +29,8 @@ export interface ToolOutcome {
   error?: true;
   /** `text` is JSON, which a module receives parsed. */
   json?: true;
+  /** Files in the run's outputs folder that the model is shown with the text. */
+  pictures?: string[];
   /** What the person said to the question that this call raised. */
   answer?: Answer;
   forked?: string;

@@ -59,7 +59,7 @@ function jobOf(branch: Branch, key: string, task: Task): Job {
       start: (options) => runTemplate(program.template, values, options),
     };
   }
-  if (program.kind === 'agent') throw new Error('An agent is not a program.');
+  if (program.kind === 'agent' || program.kind === 'flow') throw new Error(`A ${program.kind} is not a program.`);
 
   const details = Object.entries(args).map(([name, value]) => `\n${name}: ${JSON.stringify(value)}`);
   const code = basename(program.file || skill.name) + details.join('');

@@ -1,3 +1,5 @@
+import type { Flow } from '../flow/format.ts';
+
 export type SkillType = 'builtin' | 'custom' | 'system';
 
 /** A typed field of the Run form. */
@@ -18,7 +20,9 @@ export type Program =
   /** `repeatable`: it has no effects except through its tools, so it may be run again after a crash without asking. */
   | { kind: 'function'; file: string; timeoutMs: number; repeatable: boolean }
   | { kind: 'channel'; file: string }
-  | { kind: 'command'; template: string; timeoutMs: number };
+  | { kind: 'command'; template: string; timeoutMs: number }
+  /** `breakpoints` are the nodes before which a run for debugging stops. */
+  | { kind: 'flow'; flow: Flow; breakpoints?: string[] };
 
 export type SkillKind = Program['kind'];
 

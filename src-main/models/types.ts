@@ -17,10 +17,11 @@ export interface AssistantMessage {
   state?: { origin: string; data: unknown };
 }
 
+/** `pictures` are the paths of PNG or JPEG files that never change. Only a model that sees is sent them. */
 export type Message =
-  | { role: 'user'; content: string }
+  | { role: 'user'; content: string; pictures?: string[] }
   | AssistantMessage
-  | { role: 'tool'; toolCallId: string; name: string; content: string; isError: boolean };
+  | { role: 'tool'; toolCallId: string; name: string; content: string; isError: boolean; pictures?: string[] };
 
 export interface ToolSpec {
   name: string;
@@ -33,6 +34,8 @@ export interface ModelRequest {
   /** Message objects are never changed, and a branch's next request extends this one. */
   messages: readonly Message[];
   tools: readonly ToolSpec[];
+  /** Only a tool call is of use. A model on this computer is held to that. */
+  mustCallTool?: true;
   maxOutputTokens: number;
   /** The same for requests that share a prefix. */
   cacheKey: string;
@@ -78,6 +81,8 @@ export interface Model {
   readonly ref: string;
   readonly contextTokens?: number;
   readonly maxOutputTokens?: number;
+  /** It is known to take pictures. */
+  readonly sees?: boolean;
   /** Some models cost more per token once the prompt is long. */
   price(inputTokens: number): Price;
   /** Waits for one of the provider's slots, then runs the work. Budgets are reserved inside it. */

@@ -5,36 +5,12 @@ import { isInside } from '../../base/paths.ts';
 import { Problem } from '../../base/problem.ts';
 import { sha256 } from '../../base/text.ts';
 import { statIfThere } from '../../workspace/paths.ts';
-import { decodeText, readTextPage } from '../../workspace/text-pages.ts';
-import type { Branch } from '../branch.ts';
+import { decodeText } from '../../workspace/text-pages.ts';
+import { check, page, path } from './file-step.ts';
 import { asJson, defineTool } from './tool.ts';
 
-const PAGE_BYTES = 16_000;
 const LISTED_FILES = 300;
 const EDITABLE_BYTES = 32 * 2 ** 20;
-
-const path = z.string().trim().min(1);
-const page = z.coerce.number().int().min(1).optional();
-
-/** Looks once and records what it found, before any change: after a crash the files may already have changed. */
-async function check(branch: Branch, key: string, look: () => Promise<string>): Promise<string> {
-  const { found } = await branch.step('tool.checked', key, async () => ({ found: await look() }));
-  await branch.context.journal.committed();
-  return found;
-}
-
-export const read_file = defineTool({
-  description: 'Read a text file. A long file comes in pages.',
-  input: z.object({ path, page }),
-  needsFiles: true,
-  async run({ path, page = 1 }, branch) {
-    const { workspace, outputsFolder } = branch.context;
-    const file = await workspace.find(path, [...branch.skillFolders, outputsFolder]);
-    const { text, pages } = await readTextPage(await workspace.contentOf(file), page, PAGE_BYTES);
-    const next = page < pages ? ` Read on with page ${page + 1}.` : '';
-    return { text: pages > 1 ? `${text}\n[Page ${page} of ${pages}.${next}]` : text || '[The file is empty.]' };
-  },
-});
 
 export const write_file = defineTool({
   description: 'Create or replace a text file.',

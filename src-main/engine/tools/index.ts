@@ -13,24 +13,32 @@ import { ask_user } from './ask-user.ts';
 import { fork, wait } from './branches.ts';
 import { connector_call, connector_tools } from './connectors.ts';
 import { fetch_page } from './fetch-page.ts';
-import { delete_file, edit_file, list_files, move_file, read_file, write_file } from './files.ts';
+import { delete_file, edit_file, list_files, move_file, write_file } from './files.ts';
+import { read_file } from './read-file.ts';
 import { finish } from './finish.ts';
 import { import_skill } from './import-skill.ts';
 import { shell } from './shell.ts';
 import { help, search, skill } from './skills.ts';
+import { tableTools } from './tables.ts';
+import { documentTools } from './documents.ts';
+import { authoringTools } from './authoring.ts';
+import { helperTools } from './helper.ts';
+import { meaningTools } from './meaning.ts';
 import type { Tool } from './tool.ts';
 import { web_search } from './web-search.ts';
 
 const OUTPUT_LIMIT = 20_000;
 const EXCERPT = 8000;
 
-const TOOLS = Object.entries({
+const TOOLS = Object.entries<Tool>({
   read_file,
   write_file,
   edit_file,
   move_file,
   delete_file,
   list_files,
+  ...tableTools,
+  ...documentTools,
   shell,
   web_search,
   fetch_page,
@@ -44,6 +52,9 @@ const TOOLS = Object.entries({
   finish,
   connector_tools,
   connector_call,
+  ...authoringTools,
+  ...helperTools,
+  ...meaningTools,
 });
 
 const WITH_FILES = new Map(TOOLS);
@@ -68,7 +79,9 @@ function schemaOf({ input }: Tool): Record<string, unknown> {
 }
 
 const offered = (fileTools: boolean, hasConnectors: boolean) =>
-  [...(fileTools ? WITH_FILES : WITHOUT_FILES)].filter(([, tool]) => hasConnectors || !tool.needsConnectors);
+  [...(fileTools ? WITH_FILES : WITHOUT_FILES)].filter(
+    ([, tool]) => !tool.codeOnly && (hasConnectors || !tool.needsConnectors),
+  );
 
 export const toolSpecs = (fileTools: boolean, hasConnectors = false): ToolSpec[] =>
   offered(fileTools, hasConnectors).map(([name, tool]) => ({
@@ -118,7 +131,7 @@ export async function callTool(
   const tools = branch.context.fileTools ? WITH_FILES : WITHOUT_FILES;
   try {
     const tool = tools.get(call.name);
-    if (!tool) {
+    if (!tool || (forModel && tool.codeOnly)) {
       const names = offered(branch.context.fileTools, (await connectorsOf(branch)).length > 0).map(([name]) => name);
       const advice = `The tools are ${names.join(', ')}. A skill is run with fork.`;
       throw new Problem('unknown-tool', `There is no tool named ${call.name}. ${advice}`);

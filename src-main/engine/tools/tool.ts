@@ -10,6 +10,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   needsFiles?: true;
   /** Offered only where there is a connector to use. */
   needsConnectors?: true;
+  /** For function skills alone, so that it costs no prompt a token. */
+  codeOnly?: true;
   /** Characters of output that a model is given; the rest goes to a file. */
   outputLimit?: number;
   /** `key` names the call's step. A crash can make it run again, so it must be harmless to repeat or use `runJob`. */

@@ -1,4 +1,4 @@
-import { Braces, FileCode, MessageCircleQuestion, Sparkles, SquareTerminal } from '@lucide/vue';
+import { Braces, FileCode, MessageCircleQuestion, Sparkles, SquareTerminal, Workflow } from '@lucide/vue';
 import type { Component } from 'vue';
 import type { SkillKind } from '../../../src-main/api/types.ts';
 
@@ -8,4 +8,5 @@ export const KIND_ICONS: Record<SkillKind, Component> = {
   function: Braces,
   command: SquareTerminal,
   channel: MessageCircleQuestion,
+  flow: Workflow,
 };

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Activity, Compass, House, Inbox, LibraryBig, Settings } from '@lucide/vue';
+import { Activity, CalendarClock, Compass, House, Inbox, LibraryBig, PencilRuler, Settings } from '@lucide/vue';
 import { useRoute } from 'vue-router';
 import { n, t } from '../../i18n.ts';
 import { moveAmongRows } from '../../shared/lists.ts';
@@ -12,6 +12,8 @@ const PLACES = [
   { name: 'discover', to: '/discover', icon: Compass },
   { name: 'runs', to: '/runs', icon: Activity },
   { name: 'inbox', to: '/inbox', icon: Inbox },
+  { name: 'studio', to: '/studio', icon: PencilRuler },
+  { name: 'automations', to: '/automations', icon: CalendarClock },
   { name: 'settings', to: '/settings', icon: Settings },
 ];
 

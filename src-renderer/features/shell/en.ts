@@ -6,5 +6,7 @@ export default {
   discover: 'Discover',
   runs: 'Runs',
   inbox: 'Inbox',
+  studio: 'Studio',
+  automations: 'Automations',
   settings: 'Settings',
 };
