@@ -31,7 +31,7 @@ export type Work =
       correction?: { prompt?: string; answer: Value; error: string };
     }
   | { type: 'code'; config: CodeConfig; params: Variables }
-  | { type: 'ask'; question: string; options?: string[]; typed?: true }
+  | { type: 'ask'; question: string; options?: string[]; typed?: true; breakpoint?: true }
   | { type: 'skill'; skill: string; input: string; args: Variables }
   | { type: 'read'; path: string; as: 'text' | 'rows'; sheet?: string }
   | { type: 'table'; path: string; rows: Variables[]; columns?: string[]; sheet?: string };
@@ -41,7 +41,7 @@ export type Effect = Work & Place & { key: string; title: string };
 
 export type FlowEvent =
   /** A `file` input is its path, and a `folder` input is `{ path, files }`. */
-  | { type: 'started'; inputs: Variables; breakpoints?: string[] }
+  | { type: 'started'; taskId: string; inputs: Variables; breakpoints?: string[] }
   /**
    * The value of a prompt is the answer, as given; of code, what it returned; of a question, `{ approved, text }`; of
    * a skill, `{ summary, files }`; of a read, the text or rows; and of a table, the path that it was saved at.
