@@ -29,10 +29,10 @@ export async function describeFile(path: string, given: Partial<Artifact> = {}):
 }
 
 /** Whole or not at all, and on the disk before the journal says that it is. */
-export async function saveFile(file: string, content: string): Promise<void> {
+export async function saveFile(file: string, content: string | Uint8Array): Promise<void> {
   const { default: writeAtomically } = await import('write-file-atomic');
   await mkdir(dirname(file), { recursive: true });
-  await writeAtomically(file, content);
+  await writeAtomically(file, typeof content === 'string' ? content : Buffer.from(content));
 }
 
 const MOST_LINKS_IN_A_ROW = 40;
@@ -114,18 +114,29 @@ export class Workspace {
   }
 
   /** Writes a located file. A stand-in link is replaced, never written through. */
-  async write(real: string, content: string): Promise<void> {
-    const identity = () => lstat(real, { bigint: true }).then(identityOf, () => undefined);
-    const [before, original] = [await identity(), await this.#links.originalOf(real)];
-    if (original) {
-      const fresh = join(dirname(real), `.${newId()}`);
-      await saveFile(fresh, content);
-      const stats = await stat(original).catch(() => undefined);
+  async write(real: string, content: string | Uint8Array): Promise<void> {
+    if (!(await this.#links.originalOf(real))) return this.#rewrite(real, () => saveFile(real, content));
+    const fresh = join(dirname(real), `.${newId()}`);
+    await saveFile(fresh, content);
+    await this.replace(real, fresh);
+  }
+
+  /** Moves a finished file from beside a located one into its place, in one step. */
+  replace(real: string, fresh: string): Promise<void> {
+    return this.#rewrite(real, async () => {
+      const original = await this.#links.originalOf(real);
+      const stats = await stat(original ?? real).catch(() => undefined);
       if (stats) await chmod(fresh, stats.mode & 0o777);
       // Windows replaces no read-only file.
-      if ((await lstat(real)).isFile()) await chmod(real, 0o600);
+      if ((await statIfThere(real))?.isFile()) await chmod(real, 0o600);
       await rename(fresh, real);
-    } else await saveFile(real, content);
+    });
+  }
+
+  async #rewrite(real: string, change: () => Promise<void>): Promise<void> {
+    const identity = () => lstat(real, { bigint: true }).then(identityOf, () => undefined);
+    const before = await identity();
+    await change();
     // An atomic write makes a new file. This keeps it known as the user's, wherever it is moved next.
     if (before && (await statIfThere(partOf(this.#site, 'ledger')))) {
       await appendFile(partOf(this.#site, 'rewrites'), `${before} ${await identity()}\n`);

@@ -1,0 +1,75 @@
+import { isAscii, isUtf8 } from 'node:buffer';
+import Papa from 'papaparse';
+import { Problem } from '../../../base/problem.ts';
+import { decode } from '../read/decode.ts';
+import { fitColumns, HEADER_WITHIN } from './columns.ts';
+import { delimiterOf, splitCsv } from './parse-tables.ts';
+import { type Entry, Formula, type Made, textOf } from './table.ts';
+import { isTotalLabel } from './values.ts';
+
+/** Without this mark, Excel reads UTF-8 as the computer's own encoding. */
+const BOM = '\uFEFF';
+const FIGURE = /^\s*[+-][$€£¥]?[\d.,\s]*(\de[+-]?\d+)?[%$€£¥]?\s*$|^-+$/i;
+const RESAVED = 'The file is now saved as UTF-8.';
+
+const startsFormula = (text: string) => /^\s*[=+@-]/.test(text) && !FIGURE.test(text);
+
+function guarded(entry: Entry): string {
+  if (entry instanceof Formula) throw new Problem('no-formulas', 'A CSV file holds no formulas. Write an .xlsx file.');
+  const text = textOf(entry);
+  return startsFormula(text) ? `'${text}` : text;
+}
+
+function lines(rows: Entry[][], delimiter: string, newline: string): string {
+  // Where Excel expects the other delimiter, what follows it would begin a cell.
+  const cells = rows.map((row) =>
+    Array.from(row, (entry) => guarded(entry).replace(/(?<=[,;\t\n])(?=[=@]\S|[+-][^\s,;]*[(|])/g, "'")),
+  );
+  return Papa.unparse(cells, { delimiter, newline }) + newline;
+}
+
+const encoded = (text: string) => Buffer.from(isAscii(Buffer.from(text)) || text.startsWith(BOM) ? text : BOM + text);
+
+export const csvOfRows = (rows: Entry[][], delimiter: string): Uint8Array => encoded(lines(rows, delimiter, '\r\n'));
+
+/** CSV text is kept as it was written, unless a spreadsheet would run some of it. */
+export function csvOfText(text: string): Uint8Array {
+  const isHarmless = !text.split(/[,;\t\r\n"]/).some(startsFormula);
+  const delimiter = delimiterOf(text);
+  return encoded(isHarmless ? text : lines(splitCsv(text, delimiter), delimiter, newlineOf(text)));
+}
+
+const newlineOf = (text: string) => (text.includes('\r\n') ? '\r\n' : '\n');
+
+/** Starts on a new line, with the file's own kind of line break. */
+export function appendText(old: Buffer, addition: string, forExcel = false): Made {
+  const text = decode(old).text;
+  const newline = newlineOf(text);
+  const added = (/[^\r\n]$/.test(text.slice(-1)) ? newline : '') + addition.replace(/\r?\n/g, newline);
+  const isPlain = isAscii(Buffer.from(added));
+  if (old.includes(0) || !(isPlain || isUtf8(old))) return { bytes: Buffer.from(BOM + text + added), notes: [RESAVED] };
+  const needsMark = forExcel && !isPlain && Buffer.from(old.subarray(0, 3)).toString() !== BOM;
+  return { bytes: Buffer.concat([Buffer.from(needsMark ? BOM : ''), old, Buffer.from(added)]), notes: [] };
+}
+
+export function appendCsv(old: Buffer, given: Entry[][], name: string): Made {
+  const text = decode(old).text.replace(/^sep=.\r?\n/, '');
+  const { data, meta } = Papa.parse<string[]>(text, { preview: HEADER_WITHIN, skipEmptyLines: 'greedy' });
+  const delimiter =
+    /[,;\t|]/.test(meta.delimiter) && data.some((row) => row.length > 1) ? meta.delimiter : delimiterOf(text);
+  const top = Papa.parse<string[]>(text, { preview: HEADER_WITHIN, delimiter }).data;
+  const fit = fitColumns(top, given, name);
+  const commaColumns = new Set(
+    top.flatMap((row) => row.flatMap((cell, at) => (/^-?[\d.]+,\d\d?$/.test(cell) ? at : []))),
+  );
+  const rows = fit.rows.map((row) =>
+    row.map((entry, column) =>
+      commaColumns.has(column) && /^-?\d+\.\d+$/.test(textOf(entry)) ? textOf(entry).replace('.', ',') : entry,
+    ),
+  );
+  const made = appendText(old, lines(rows, delimiter, '\n'), true);
+  const lastLine = text.slice(-10_000).trimEnd().split('\n').at(-1) ?? '';
+  if (lastLine.replaceAll('"', '').split(delimiter).some(isTotalLabel))
+    made.notes.push('The rows went below a line of totals, which does not count them.');
+  return made;
+}

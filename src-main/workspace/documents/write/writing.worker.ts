@@ -1,0 +1,4 @@
+import { serve } from '../worker-pool.ts';
+import { jobs } from './jobs.ts';
+
+serve(jobs);

@@ -1,0 +1,118 @@
+import { all } from '../package.ts';
+import { evaluate, type Operand, Unknown } from './evaluate.ts';
+import { boundsOf, columnName, mapReferences, type Reference, referencesIn } from './references.ts';
+import type { Cell, Sheet } from './sheet.ts';
+import type { Workbook } from './workbook.ts';
+
+/** The first row and the last that were written, by sheet. */
+export type Written = Map<Sheet, { top: number; bottom: number }>;
+
+/** Cells that may be looked at in all, since a column of running sums costs the square of its length. */
+const EFFORT = 30_000_000;
+
+/** Spells out defined names, and a table's columns such as `Costs[Amount]`, as ranges. */
+function spellingOf(book: Workbook): (formula: string) => string {
+  const ranges = new Map<string, string>();
+  for (const name of all(book.root, 'definedName').filter((one) => !one.hasAttribute('localSheetId')))
+    ranges.set(name.getAttribute('name')?.toLowerCase() ?? '', `(${name.textContent})`);
+  for (const { name, part } of book.worksheets) {
+    for (const table of book.files.relations(part, 'table').map(({ target }) => book.files.xml(target))) {
+      const [area] = referencesIn(table.getAttribute('ref') ?? '').map(boundsOf);
+      if (!area) continue;
+      const top = area.top + Number(table.getAttribute('headerRowCount') ?? 1);
+      const bottom = area.bottom - Number(table.getAttribute('totalsRowCount'));
+      const range = (left: number, right: number) =>
+        `'${name.replaceAll("'", "''")}'!${columnName(left)}${top}:${columnName(right)}${bottom}`;
+      const key = table.getAttribute('displayName')?.toLowerCase() ?? '';
+      ranges.set(key, range(area.left, area.right));
+      all(table, 'tableColumn').forEach((column, index) =>
+        ranges.set(
+          `${key}[${column.getAttribute('name')?.toLowerCase()}]`,
+          range(area.left + index, area.left + index),
+        ),
+      );
+    }
+  }
+  if (ranges.size === 0) return (formula) => formula;
+  const WORD = /"[^"]*"|'[^']*'|[\p{L}_][\p{L}\p{N}_.]*(\[[^[\]]*\]|[(![])?/gu;
+  return (formula) => formula.replace(WORD, (word) => ranges.get(word.toLowerCase()) ?? word);
+}
+
+/**
+ * Spreadsheets recalculate on opening, but previews and other readers show the value stored with a formula.
+ * So each one that the change touches is worked out again or else removed, and none is left wrong. Counts the removed.
+ */
+export function recalculate(book: Workbook, written: Written): number {
+  const sheets = book.sheetsWithFormulas();
+  const spelled = spellingOf(book);
+  const states = new Map<Cell, 'visiting' | 'same' | 'changed' | 'unknown'>();
+  let effort = 0;
+
+  function look(reference: Reference, home: Sheet): { operand: Operand; changed: boolean; known: boolean } {
+    const sheet = reference.sheet ? book.sheet(reference.sheet) : home;
+    if (!sheet) return { operand: [], changed: false, known: false };
+    const { top, bottom, left, right } = boundsOf(reference);
+    const area = written.get(sheet);
+    let changed = area !== undefined && top <= area.bottom && bottom >= area.top;
+    let known = true;
+    const operand: Operand = [];
+    for (let row = top; row <= Math.min(bottom, sheet.rows.length - 1); row++) {
+      const cells = sheet.rows[row]?.cells ?? [];
+      for (let column = left; column <= (left === right ? right : Math.min(right, cells.length - 1)); column++) {
+        if (++effort > EFFORT) return { operand, changed: true, known: false };
+        const cell = cells[column];
+        const state = cell?.formula === undefined ? 'same' : settle(cell, sheet, row);
+        changed ||= state === 'changed' || state === 'unknown';
+        known &&= state !== 'visiting' && cell?.type !== 'e' && (cell?.formula === undefined || Boolean(cell.value));
+        const text = book.textOf(cell);
+        operand.push(!cell?.value ? null : (cell.type ?? 'n') === 'n' ? Number(text) : text);
+      }
+    }
+    return { operand, changed, known };
+  }
+
+  let depth = 0;
+  function settle(cell: Cell, sheet: Sheet, row: number) {
+    const before = states.get(cell);
+    if (before) return before;
+    if (depth > 500) return 'unknown';
+    states.set(cell, 'visiting');
+    depth++;
+    const formula = spelled(cell.formula ?? '');
+    const looks: ReturnType<typeof look>[] = [];
+    const source = mapReferences(formula, (reference) => `§${looks.push(look(reference, sheet)) - 1}`);
+    depth--;
+    // What these read cannot be told from their text; a table's own row is the same as it was.
+    const isBlind =
+      /OFFSET\(|INDIRECT\(/i.test(formula) || (formula.includes('[') && !/#This Row|\[@|\[\d+\]/.test(formula));
+    const area = written.get(sheet);
+    const isNew = area !== undefined && row >= area.top && row <= area.bottom;
+    let state: 'same' | 'changed' | 'unknown' = 'same';
+    if (isBlind || isNew || looks.some(({ changed }) => changed)) {
+      Object.assign(cell, { type: undefined, value: '' });
+      try {
+        if (!looks.every(({ known }) => known) || cell.formulaAttributes?.includes('ref=')) throw new Unknown();
+        // Subtotals leave out hidden rows and other subtotals.
+        if (/SUBTOTAL/i.test(source) && sheet.rows.some((one) => /hidden="(1|true)"/.test(one?.attributes ?? '')))
+          throw new Unknown();
+        cell.value = `<v>${evaluate(
+          source,
+          looks.map(({ operand }) => operand),
+        )}</v>`;
+        state = 'changed';
+      } catch (error) {
+        if (!(error instanceof Unknown)) throw error;
+        state = 'unknown';
+      }
+    }
+    states.set(cell, state);
+    return state;
+  }
+
+  let unknown = 0;
+  for (const sheet of sheets)
+    sheet.eachCell((cell, row) => {
+      if (cell.formula !== undefined && settle(cell, sheet, row) === 'unknown') unknown++;
+    });
+  return unknown;
+}
