@@ -1,3 +1,4 @@
+import { PICTURE_TOKENS, picturesOf } from '../models/pictures.ts';
 import type { AssistantMessage, Message, ToolSpec } from '../models/types.ts';
 import type { Prompt } from './model-request.ts';
 import type { Usage } from './usage.ts';
@@ -22,24 +23,27 @@ export class Conversation {
   /** The tokens that the provider has counted, and the bytes added since. No token is shorter than a byte. */
   #countedTokens = 0;
   #uncountedBytes = 0;
+  #uncountedPictures = 0;
   #openingTokens = 0;
 
-  constructor(preamble: { system: string; tools: ToolSpec[]; bytes: number }, opening: string) {
+  constructor(preamble: { system: string; tools: ToolSpec[]; bytes: number }, opening: string, pictures?: string[]) {
     this.#preamble = preamble;
-    this.restart(opening);
+    this.restart(opening, pictures);
   }
 
-  restart(opening: string): void {
+  restart(opening: string, pictures?: string[]): void {
     this.messages = [];
     this.#countedTokens = 0;
+    this.#uncountedPictures = 0;
     this.#uncountedBytes = this.#preamble.bytes + FRAMING_TOKENS.prompt;
-    this.add({ role: 'user', content: opening });
+    this.add({ role: 'user', content: opening, ...(pictures && { pictures }) });
     this.#openingTokens = this.likelyTokens;
   }
 
   add(message: Message): void {
     this.messages.push(message);
     this.#uncountedBytes += bytesOf(message);
+    this.#uncountedPictures += picturesOf(message).length;
   }
 
   addReply(message: AssistantMessage, usage: Usage): void {
@@ -47,13 +51,14 @@ export class Conversation {
     if (usage.inputTokens > 0) {
       this.#countedTokens = usage.inputTokens;
       this.#uncountedBytes = 0;
+      this.#uncountedPictures = 0;
     }
     // Providers refuse a message with nothing in it.
     this.add(message.content.trim() || message.toolCalls.length ? message : { ...message, content: '(no reply)' });
   }
 
   get likelyTokens(): number {
-    return this.#countedTokens + Math.ceil(this.#uncountedBytes / 4);
+    return this.#countedTokens + Math.ceil(this.#uncountedBytes / 4) + this.#uncountedPictures * PICTURE_TOKENS.likely;
   }
 
   /** Nearly full, and of history: compacting cannot shrink a long skill, only lose what little has happened since. */
@@ -64,7 +69,7 @@ export class Conversation {
 
   prompt(turn: number): Prompt {
     const { system, tools } = this.#preamble;
-    const mostTokens = this.#countedTokens + this.#uncountedBytes;
+    const mostTokens = this.#countedTokens + this.#uncountedBytes + this.#uncountedPictures * PICTURE_TOKENS.most;
     const { likelyTokens, cutOffs } = this;
     return { system, tools, messages: [...this.messages], mostTokens, likelyTokens, cutOffs, turn };
   }

@@ -81,7 +81,7 @@ export function readRefusal(party: Party, status: number, body: unknown, retryHe
   const said = oneLine(conceal(asText(error.metadata?.raw ?? error.message ?? error.detail), party.key), 300);
   const stated = status === 200 && typeof error.code === 'number' && error.code >= 400 ? error.code : status;
   const kind = BY_BODY.find(([pattern]) => pattern.test(whole))?.[1] ?? byStatus(stated, whole, party);
-  const more = { detail: conceal(whole, party.key), retryAfterMs: retryAfter(retryHeader, whole) };
+  const more = { said, detail: conceal(whole, party.key), retryAfterMs: retryAfter(retryHeader, whole) };
   return Object.assign(refusalOf(kind, party, said), more);
 }
 

@@ -1,6 +1,7 @@
 import { estimateTokens } from '../base/text.ts';
 import type { Gate } from './gate.ts';
 import { memoize } from './json.ts';
+import { familySees, PICTURE_TOKENS, picturesOf, withPictures } from './pictures.ts';
 import { libraryContextTokens, loadPriceLibrary, priceOf } from './prices.ts';
 import { refOf } from './providers/index.ts';
 import type { Facts } from './providers/provider.ts';
@@ -16,7 +17,7 @@ import {
   type Price,
   type Rates,
 } from './types.ts';
-import { Draft, type Wire } from './wires/wire.ts';
+import { Draft, type Wire, type WireRequest } from './wires/wire.ts';
 
 const FACTS_LIFE_MS = { hosted: 3_600_000, changeable: 30_000 };
 const MAX_ADAPTATIONS = 4;
@@ -29,7 +30,20 @@ const AFFORDABLE = /can only afford (\d+)/;
 const STALE_STATE =
   /bound to a different conversation|invalid_encrypted_content|(invalid|corrupted)\W+(thought.)?signature/i;
 
+const ABOUT_PICTURES = /(?<![a-z-])(image|vision|multi-?modal)/i;
+
 const tokensOf = memoize((part: object) => estimateTokens(JSON.stringify({ ...part, state: null, reasoning: null })));
+
+const refusesPictures = ({ code, said }: Refusal, { messages }: WireRequest) =>
+  !['bad-key', 'no-credit', 'rate-limited', 'context-full'].includes(code) &&
+  messages.some(({ images }) => images) &&
+  ABOUT_PICTURES.test(said);
+
+const picturesRefused = ({ said }: Refusal) =>
+  new ModelError(
+    'refused',
+    `The model did not accept the pictures in this job. Choose another model. It said: ${said}`,
+  );
 
 export class ProviderModel implements Model {
   readonly server: Server;
@@ -52,6 +66,11 @@ export class ProviderModel implements Model {
     this.#facts = facts;
     this.#gate = gate;
     this.#editedRates = editedRates;
+  }
+
+  /** A local program's model sees only if the program says so: its name does not tell what was loaded. */
+  get sees(): boolean {
+    return this.#facts.sees ?? (!this.server.provider.local && familySees(this.id));
   }
 
   /** Brings the limits and price up to date. A provider that does not answer leaves what was known. */
@@ -79,7 +98,8 @@ export class ProviderModel implements Model {
     for (let adaptations = 0; ; adaptations++) {
       const maxOutputTokens = Math.min(this.#outputRoom(request), affordable);
       const messages = request.messages.map((message) => this.#withoutState.get(message) ?? message);
-      const attempt = () => this.#attempt(wire, { ...request, messages, maxOutputTokens });
+      const outgoing = { ...request, messages: await withPictures(messages, this.sees), maxOutputTokens };
+      const attempt = () => this.#attempt(wire, outgoing);
       try {
         return await this.#gate.persist(this.server.timing, request.signal, attempt);
       } catch (error) {
@@ -88,7 +108,7 @@ export class ProviderModel implements Model {
         const credit = Number(AFFORDABLE.exec(error.detail)?.[1]);
         if (limit < maxOutputTokens) this.maxOutputTokens = limit;
         else if (credit < maxOutputTokens && credit >= SMALLEST_USEFUL_OUTPUT) affordable = credit;
-        else if (!wire.adapt?.(error) && !this.#dropState(error, messages)) throw error;
+        else if (!wire.adapt?.(error, request) && !this.#dropState(error, messages)) throw error;
       }
     }
   }
@@ -108,12 +128,16 @@ export class ProviderModel implements Model {
   #outputRoom({ system, messages, tools, maxOutputTokens }: ModelRequest): number {
     const wanted = Math.max(1, Math.floor(Math.min(maxOutputTokens, this.maxOutputTokens ?? Infinity)));
     if (!this.contextTokens) return wanted;
-    const prompt = [...tools, ...messages].reduce((sum, part) => sum + tokensOf(part), estimateTokens(system));
+    const pictures = this.sees ? messages.flatMap(picturesOf).length * PICTURE_TOKENS.likely : 0;
+    const prompt = [...tools, ...messages].reduce(
+      (sum, part) => sum + tokensOf(part),
+      estimateTokens(system) + pictures,
+    );
     // The estimate is rough, so it leaves a margin, and the server has the last word on a prompt that looks too long.
     return Math.min(wanted, Math.max(this.contextTokens - Math.ceil(prompt * 1.2), SMALLEST_USEFUL_OUTPUT));
   }
 
-  async #attempt(wire: Wire, request: ModelRequest): Promise<ModelReply> {
+  async #attempt(wire: Wire, request: WireRequest): Promise<ModelReply> {
     const draft = new Draft(request);
     request.onSend?.(() => draft.reasoning + draft.text + draft.calls.map((call) => call.arguments).join(''));
     try {
@@ -121,6 +145,7 @@ export class ProviderModel implements Model {
     } catch (error) {
       request.signal.throwIfAborted();
       if (!(error instanceof Refusal)) throw error;
+      if (!draft.started && refusesPictures(error, request)) throw picturesRefused(error);
       // A whole reply that lost only its usage is kept. Half a reply was billed, so it is never repeated from here.
       if (!draft.end || error.detail)
         throw draft.started && error.retry ? refusalOf('interrupted', this.server) : error;

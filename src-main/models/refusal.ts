@@ -5,6 +5,8 @@ import { ModelError, type ModelErrorCode } from './types.ts';
 export class Refusal extends ModelError {
   /** The server's own words, without the key. */
   detail = '';
+  /** Its message alone, on one line. */
+  said = '';
   /** The allowance of Timing under which a repeat is free. */
   retry: 'rateLimited' | 'overloaded' | 'failing' | undefined;
   retryAfterMs: number | undefined;

@@ -7,6 +7,7 @@ interface Entry {
   display_name?: string;
   max_input_tokens?: number | null;
   max_tokens?: number | null;
+  capabilities?: { image_input?: { supported?: boolean } } | null;
 }
 
 const readEntry = (entry: Entry): Facts => ({
@@ -15,6 +16,7 @@ const readEntry = (entry: Entry): Facts => ({
   contextTokens: positive(entry.max_input_tokens),
   maxOutputTokens: positive(entry.max_tokens),
   tools: true,
+  sees: entry.capabilities?.image_input?.supported,
 });
 
 export const anthropic: Provider = {

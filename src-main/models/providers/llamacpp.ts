@@ -4,12 +4,16 @@ import { chat, listPlain, type Provider } from './provider.ts';
 
 interface Props {
   default_generation_settings?: { n_ctx?: number };
+  modalities?: { vision?: boolean };
 }
 
 /** This also tells llama.cpp from whatever else is on port 8080. */
-async function contextTokens(server: Server): Promise<number | undefined> {
-  return positive((await server.lookUp('../props', (props: Props) => props.default_generation_settings)).n_ctx);
-}
+const properties = (server: Server) =>
+  server.lookUp(
+    '../props',
+    ({ default_generation_settings: settings, modalities }: Props) =>
+      settings && { contextTokens: positive(settings.n_ctx), sees: modalities?.vision },
+  );
 
 export const llamacpp: Provider = {
   id: 'llamacpp',
@@ -19,9 +23,9 @@ export const llamacpp: Provider = {
   keyVariables: [],
   getUrl: 'https://github.com/ggml-org/llama.cpp',
   async list(server) {
-    const size = await contextTokens(server);
+    const { contextTokens: size } = await properties(server);
     return (await listPlain(server)).map((facts) => ({ ...facts, contextTokens: size ?? facts.contextTokens }));
   },
-  describe: async (server, id) => ({ id, contextTokens: await contextTokens(server) }),
+  describe: async (server, id) => ({ id, ...(await properties(server)) }),
   wire: chat,
 };

@@ -8,7 +8,7 @@ interface Entry {
   key: string;
   display_name?: string;
   loaded_instances?: { config?: { context_length?: number } }[];
-  capabilities?: { trained_for_tool_use?: boolean };
+  capabilities?: { trained_for_tool_use?: boolean; vision?: boolean };
 }
 
 async function list(server: Server): Promise<Facts[]> {
@@ -22,6 +22,7 @@ async function list(server: Server): Promise<Facts[]> {
         // A model that is not loaded yet gets a size of LM Studio's choosing, not its largest.
         contextTokens: positive(entry.loaded_instances?.[0]?.config?.context_length),
         tools: entry.capabilities?.trained_for_tool_use,
+        sees: entry.capabilities?.vision,
       }));
   } catch (error) {
     // Older versions have only the OpenAI-style list.

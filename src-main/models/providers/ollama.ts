@@ -34,6 +34,7 @@ async function show(server: Server, id: string, loaded: NonNullable<Listed['mode
     id,
     contextTokens: Math.min(wanted, trained ?? wanted),
     tools: shown.capabilities?.includes('tools'),
+    sees: shown.capabilities?.includes('vision'),
   };
   return shown.capabilities?.includes('completion') === false ? undefined : facts;
 }

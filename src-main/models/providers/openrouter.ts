@@ -9,6 +9,7 @@ interface Entry {
   name?: string;
   context_length?: number;
   supported_parameters?: string[];
+  architecture?: { input_modalities?: string[] };
   top_provider?: { max_completion_tokens?: number | null };
   /** US dollars per token, as text. A router that picks the model says -1. */
   pricing?: Partial<Record<'prompt' | 'completion' | 'input_cache_read' | 'input_cache_write', string>>;
@@ -30,6 +31,7 @@ async function catalogue(server: Server): Promise<Facts[]> {
     contextTokens: positive(entry.context_length),
     maxOutputTokens: positive(entry.top_provider?.max_completion_tokens),
     tools: entry.supported_parameters?.includes('tools'),
+    sees: entry.architecture?.input_modalities?.includes('image'),
     rates: readRates(entry),
   }));
 }

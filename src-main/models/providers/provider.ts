@@ -12,6 +12,7 @@ export interface Facts {
   contextTokens?: number;
   maxOutputTokens?: number;
   tools?: boolean;
+  sees?: boolean;
   rates?: Rates;
 }
 
@@ -50,6 +51,7 @@ interface PlainEntry {
   context_window?: number;
   max_model_len?: number;
   meta?: { n_ctx?: number } | null;
+  architecture?: { input_modalities?: string[] } | null;
 }
 
 /** An OpenAI-style list, with the context size under any of the names that servers give it. */
@@ -57,6 +59,7 @@ export async function listPlain(server: Server): Promise<Facts[]> {
   return (await listEntries<PlainEntry>(server)).map((entry) => ({
     id: entry.id,
     contextTokens: positive(entry.max_model_len ?? entry.meta?.n_ctx ?? entry.context_length ?? entry.context_window),
+    sees: entry.architecture?.input_modalities?.includes('image'),
   }));
 }
 

@@ -1,11 +1,12 @@
 import { readRefusal } from '../classify.ts';
 import { jsonWithList, memoize, positive } from '../json.ts';
+import { dataUrl, type Outgoing, type Picture } from '../pictures.ts';
 import { refusalOf } from '../refusal.ts';
 import { argumentsText, functionTools, portableName } from '../tools.ts';
-import type { AssistantMessage, Message, ModelRequest, TokenUsage } from '../types.ts';
+import type { AssistantMessage, ModelRequest, TokenUsage } from '../types.ts';
 import { addCallDelta, type CallDelta, type StreamedCall } from './chat-calls.ts';
 import { readEvents } from './events.ts';
-import { ownState, tokenUsage, type Draft, type Target, type Wire } from './wire.ts';
+import { ownState, tokenUsage, type Draft, type Target, type Wire, type WireRequest } from './wire.ts';
 
 export interface WireAssistant {
   role: 'assistant';
@@ -101,11 +102,22 @@ function addDelta(draft: Draft, state: State, delta: Delta): void {
   if (delta.extra_content) state.extras = [delta.extra_content];
 }
 
+const userMessage = (text: string, images: Picture[]) =>
+  JSON.stringify({
+    role: 'user',
+    content: [
+      ...(text ? [{ type: 'text', text }] : []),
+      ...images.map((image) => ({ type: 'image_url', image_url: { url: dataUrl(image) } })),
+    ],
+  });
+
 /** OpenAI's Chat Completions, as the many servers that copy it speak it. */
 export function chatWire(target: Target, quirks: ChatQuirks = {}): Wire {
   const { server } = target;
   let limitField = 'max_tokens';
   let asksForUsage = true;
+  // Hosted models refuse a forced call while they think.
+  let forcesCalls = server.provider.local || (server.isOwn && server.isLoopback);
 
   function assistant(message: AssistantMessage): WireAssistant {
     const state = ownState<State>(message, target);
@@ -124,23 +136,41 @@ export function chatWire(target: Target, quirks: ChatQuirks = {}): Wire {
     return wire;
   }
 
-  const serialise = memoize((message: Message) => {
+  const serialise = memoize((message: Outgoing) => {
     if (message.role === 'assistant') return JSON.stringify(assistant(message));
+    if (message.role === 'user' && message.images) return userMessage(message.content.toWellFormed(), message.images);
     const tool_call_id = message.role === 'tool' ? message.toolCallId : undefined;
     return JSON.stringify({ role: message.role, tool_call_id, content: message.content.toWellFormed() });
   });
 
-  function body(request: ModelRequest): string {
+  /** A tool message takes no pictures, and nothing may come between a turn's results, so they follow the last one. */
+  function history(messages: readonly Outgoing[]): string[] {
+    let results: Outgoing[] = [];
+    return messages.flatMap((message, index) => {
+      if (message.role === 'tool') results.push(message);
+      if (messages[index + 1]?.role === 'tool') return serialise(message);
+      const shown = results.flatMap(({ images }, position) =>
+        images ? `${images.length} from result ${position + 1}` : [],
+      );
+      const images = results.flatMap(({ images }) => images ?? []);
+      results = [];
+      if (images.length === 0) return serialise(message);
+      return [serialise(message), userMessage(`Pictures from the tool results above: ${shown.join(', ')}.`, images)];
+    });
+  }
+
+  function body(request: WireRequest): string {
     const fields = {
       model: target.id,
       stream: true,
       stream_options: asksForUsage ? { include_usage: true } : undefined,
       [limitField]: request.maxOutputTokens,
       tools: functionTools(request.tools),
+      tool_choice: forcesCalls && request.mustCallTool && request.tools.length > 0 ? 'required' : undefined,
       ...quirks.fields?.(request),
     };
     const system = request.system ? [JSON.stringify({ role: 'system', content: request.system })] : [];
-    return jsonWithList(fields, 'messages', system.concat(request.messages.map(serialise)));
+    return jsonWithList(fields, 'messages', system.concat(history(request.messages)));
   }
 
   function readEnd(reason: string): Draft['end'] {
@@ -173,11 +203,13 @@ export function chatWire(target: Target, quirks: ChatQuirks = {}): Wire {
       }
     },
 
-    adapt({ code, detail }) {
-      if (code !== 'refused') return false;
+    adapt({ code, detail }, { mustCallTool }) {
+      if (code !== 'refused' && !detail.includes('tool_choice')) return false;
       if (limitField === 'max_tokens' && /use.{1,3}max_completion_tokens/i.test(detail))
         limitField = 'max_completion_tokens';
       else if (asksForUsage && detail.includes('stream_options')) asksForUsage = false;
+      // A server here may be a gateway to a hosted model, whose words for this vary.
+      else if (forcesCalls && mustCallTool) forcesCalls = false;
       else return false;
       return true;
     },

@@ -10,6 +10,7 @@ import type {
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { readRefusal } from '../classify.ts';
 import { memoize } from '../json.ts';
+import type { Outgoing } from '../pictures.ts';
 import { refusalOf } from '../refusal.ts';
 import { argumentsObject, portableName, portableTool } from '../tools.ts';
 import type { Message, ModelRequest, ToolCall } from '../types.ts';
@@ -37,12 +38,17 @@ const toolUse = (call: ToolCall): Block => ({
   input: argumentsObject(call),
 });
 
-function blocksOf(message: Message, target: Target): Block[] {
-  if (message.role === 'user') return textBlocks(message.content);
+function blocksOf(message: Outgoing, target: Target): Block[] {
+  const images = (message.images ?? []).map(
+    ({ mediaType, base64 }) =>
+      ({ type: 'image', source: { type: 'base64', media_type: mediaType, data: base64 } }) as const,
+  );
+  if (message.role === 'user') return [...images, ...textBlocks(message.content)];
   if (message.role === 'assistant') {
     return ownState<Block[]>(message, target) ?? [...textBlocks(message.content), ...message.toolCalls.map(toolUse)];
   }
-  const content = message.content.toWellFormed() || '(no output)';
+  const text = message.content.toWellFormed() || '(no output)';
+  const content = images.length > 0 ? [{ type: 'text', text } as const, ...images] : text;
   return [{ type: 'tool_result', tool_use_id: portableName(message.toolCallId), content, is_error: message.isError }];
 }
 

@@ -2,6 +2,7 @@ import { Stream } from 'openai/core/streaming';
 import { estimateTokens } from '../../base/text.ts';
 import { readRefusal } from '../classify.ts';
 import { jsonWithList, memoize } from '../json.ts';
+import type { Outgoing } from '../pictures.ts';
 import { refusalOf } from '../refusal.ts';
 import { argumentsObject, functionTools, portableName } from '../tools.ts';
 import type { Message } from '../types.ts';
@@ -20,11 +21,12 @@ interface Chunk {
   eval_count?: number;
 }
 
-function wireMessage(message: Message, target: Target): object {
+function wireMessage(message: Outgoing, target: Target): object {
   const { role, content } = message;
-  if (role === 'user') return { role, content };
+  const images = message.images?.map(({ base64 }) => base64);
+  if (role === 'user') return { role, content, images };
   if (role === 'tool')
-    return { role, content, tool_name: portableName(message.name), tool_call_id: message.toolCallId };
+    return { role, content, images, tool_name: portableName(message.name), tool_call_id: message.toolCallId };
   const tool_calls = message.toolCalls.map((call) => ({
     id: call.id,
     function: { name: portableName(call.name), arguments: argumentsObject(call) },
@@ -50,7 +52,9 @@ export function ollamaWire(target: Target, usualContextTokens: number): Wire {
       const system = JSON.stringify({ role: 'system', content: request.system });
       const body = jsonWithList(fields, 'messages', [system, ...request.messages.map(serialise)]);
       // Older versions ignore `truncate`.
-      if (estimateTokens(body) > num_ctx) throw refusalOf('context-full', server);
+      const images = request.messages.flatMap((message) => message.images ?? []);
+      const imageCharacters = images.reduce((sum, { base64 }) => sum + base64.length, 0);
+      if (estimateTokens(body) - imageCharacters / 4 > num_ctx) throw refusalOf('context-full', server);
 
       await server.send({ path: '../api/chat', body, signal: request.signal }, async (answer) => {
         const lines = new Response(answer.body as unknown as BodyInit).body as ReadableStream;

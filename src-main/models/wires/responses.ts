@@ -8,16 +8,22 @@ import type {
 import { sha256 } from '../../base/text.ts';
 import { readRefusal } from '../classify.ts';
 import { jsonWithList, memoize } from '../json.ts';
+import { dataUrl, type Outgoing } from '../pictures.ts';
 import { argumentsText, portableName, portableTool } from '../tools.ts';
 import type { Message, ModelRequest } from '../types.ts';
 import { readEvents } from './events.ts';
 import { ownState, tokenUsage, type Draft, type Target, type Wire } from './wire.ts';
 
-function inputItems(message: Message, target: Target): ResponseInputItem[] {
+function inputItems(message: Outgoing, target: Target): ResponseInputItem[] {
   const content = message.content.toWellFormed();
-  if (message.role === 'user') return [{ role: 'user', content }];
+  // Unlike `auto`, `high` has a known most that it can cost.
+  const images = message.images?.map(
+    (image) => ({ type: 'input_image', detail: 'high', image_url: dataUrl(image) }) as const,
+  );
+  const parts = images ? [{ type: 'input_text', text: content } as const, ...images] : content;
+  if (message.role === 'user') return [{ role: 'user', content: parts }];
   if (message.role === 'tool') {
-    return [{ type: 'function_call_output', call_id: portableName(message.toolCallId), output: content }];
+    return [{ type: 'function_call_output', call_id: portableName(message.toolCallId), output: parts }];
   }
   const calls = message.toolCalls.map((call): ResponseInputItem => ({
     type: 'function_call',

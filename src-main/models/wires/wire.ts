@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { positive } from '../json.ts';
+import type { Outgoing } from '../pictures.ts';
 import type { Refusal } from '../refusal.ts';
 import type { Server } from '../server.ts';
 import { portableName } from '../tools.ts';
@@ -12,12 +13,16 @@ export interface Target {
   readonly contextTokens: number | undefined;
 }
 
+export interface WireRequest extends ModelRequest {
+  messages: readonly Outgoing[];
+}
+
 /** One protocol, spoken to one model. */
 export interface Wire {
   /** Streams the reply into the draft. */
-  send(request: ModelRequest, draft: Draft): Promise<void>;
+  send(request: WireRequest, draft: Draft): Promise<void>;
   /** Changes later requests to suit the refusal. False where there is nothing to change. */
-  adapt?(refusal: Refusal): boolean;
+  adapt?(refusal: Refusal, request: ModelRequest): boolean;
 }
 
 /** The reasoning state of a message, if this model wrote it. */
