@@ -1,4 +1,4 @@
-"""Usage: get-model.py FOLDER. Puts the best small model that downloads into FOLDER, as one GGUF file."""
+"""Usage: get-model.py FOLDER NAME... Puts the first of the models that downloads into FOLDER, as one GGUF file."""
 
 import json
 import shutil
@@ -10,16 +10,13 @@ import gguf
 from gguf.utility import SafetensorsLocal
 from huggingface_hub import hf_hub_download
 
-READY_MADE = ["Qwen3-1.7B", "Qwen3-0.6B"]
-LAST_RESORT = "SmolLM2-135M-Instruct"
-
 
 def download_qwen(name, scratch):
     return Path(hf_hub_download(f"Qwen/{name}-GGUF", f"{name}-Q8_0.gguf", local_dir=scratch))
 
 
 def convert_smollm(name, scratch):
-    """llama.cpp's own converter needs PyTorch; this one knows a single model and needs only numpy."""
+    """llama.cpp's own converter needs PyTorch; this one knows a single family and needs only numpy."""
     for file in ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]:
         hf_hub_download(f"HuggingFaceTB/{name}", file, local_dir=scratch)
     config = json.loads((scratch / "config.json").read_bytes())
@@ -68,13 +65,16 @@ def add_weights(writer, config, file):
         if name.endswith(("q_proj.weight", "k_proj.weight")):
             # Transformers rotates the two halves of a head against each other; llama.cpp rotates neighbouring rows.
             weights = weights.reshape(-1, 2, head_size // 2, weights.shape[1]).swapaxes(1, 2).reshape(tensor.shape)
-        kind = gguf.GGMLQuantizationType.Q8_0 if weights.ndim == 2 else gguf.GGMLQuantizationType.F32
+        # Four bits are much faster, but spoil the smaller models.
+        coarse = config["hidden_size"] >= 2048 and name.endswith("_proj.weight") and "v_proj" not in name
+        kind = gguf.GGMLQuantizationType["F32" if weights.ndim == 1 else "Q4_0" if coarse else "Q8_0"]
         writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), gguf.quantize(weights, kind), raw_dtype=kind)
 
 
-def main(folder):
+def main(folder, names):
     folder.mkdir(parents=True, exist_ok=True)
-    for name, get in [*((name, download_qwen) for name in READY_MADE), (LAST_RESORT, convert_smollm)]:
+    for name in names:
+        get = download_qwen if name.startswith("Qwen") else convert_smollm
         with tempfile.TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch:
             try:
                 return shutil.move(get(name, Path(scratch)), folder / f"{name}.gguf")
@@ -83,4 +83,4 @@ def main(folder):
     sys.exit(1)
 
 
-main(Path(sys.argv[1]))
+main(Path(sys.argv[1]), sys.argv[2:])

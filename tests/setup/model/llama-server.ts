@@ -1,11 +1,14 @@
 import { once } from 'node:events';
-import { existsSync, globSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { availableParallelism } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { micromamba } from '../../../resources/setup/conda.ts';
 import { cachePath, fail, findProgram, run } from '../../../resources/setup/host.mjs';
 import { startService } from '../service.ts';
+
+/** Best first. */
+const MODELS = ['Qwen3-1.7B', 'SmolLM2-1.7B-Instruct', 'Qwen3-0.6B', 'SmolLM2-360M-Instruct', 'SmolLM2-135M-Instruct'];
 
 const windows = process.platform === 'win32';
 const beside = (file) => join(import.meta.dirname, file);
@@ -28,7 +31,7 @@ async function downloadModel(folder) {
   for (const step of [
     [windows ? 'python' : 'python3', '-m', 'venv', venv],
     [python, '-m', 'pip', 'install', '--quiet', 'gguf==0.19.0', 'huggingface_hub'],
-    [python, beside('get-model.py'), folder],
+    [python, beside('get-model.py'), folder, ...MODELS],
   ]) {
     if ((await run(step)) !== 0) {
       fail('No model could be fetched; that takes Python 3.10 with venv. Or name a GGUF file in SKILLBOOK_TEST_GGUF.');
@@ -36,13 +39,13 @@ async function downloadModel(folder) {
   }
 }
 
-async function modelFile() {
+export async function modelFile() {
   const named = process.env.SKILLBOOK_TEST_GGUF;
   if (named) return existsSync(named) ? resolve(named) : fail(`SKILLBOOK_TEST_GGUF names ${named}, which is missing.`);
   const folder = cachePath('models');
-  const cached = () => globSync('*.gguf', { cwd: folder })[0];
+  const cached = () => MODELS.map((name) => join(folder, `${name}.gguf`)).find(existsSync);
   if (!cached()) await downloadModel(folder);
-  return join(folder, cached());
+  return cached();
 }
 
 async function freePort() {
