@@ -1,12 +1,17 @@
 import { basename } from 'node:path';
 import { Problem } from '../../../base/problem.ts';
-import { contentsOf, recognize, tablePool } from './service.ts';
+import { noSuchPage } from '../../text-pages.ts';
+import type { How } from './contents.ts';
+import { paginate } from './pages.ts';
+import { contentsOf, recognize, savePicture, scanName, tablePool } from './service.ts';
+import type { PageRequest, QueryResult, Source } from './tables/query.ts';
 import type { Rows } from './types.ts';
 
 export type { Cell, Rows } from './types.ts';
 
 const MOST_CHARACTERS = 5_000_000;
 const MOST_SCANS = 100;
+const QUERY_MS = 30_000;
 
 /** The whole text of a file that the caller may read, with OCR for scans and pictures. */
 export async function readDocumentText(file: string, { signal }: { signal?: AbortSignal } = {}): Promise<string> {
@@ -27,4 +32,44 @@ export function readRows(
   { sheet, limit, signal }: { sheet?: string; limit: number; signal?: AbortSignal },
 ): Promise<Rows> {
   return tablePool.run('rows', [file, sheet, limit], { signal, doing: `Reading ${basename(file)}` });
+}
+
+export interface PageOptions extends How {
+  page: number;
+  pageBytes: number;
+  /** With it, scans and pictures are saved there for a model to see. Without it they are read by OCR. */
+  picturesFolder?: string;
+  signal?: AbortSignal;
+}
+
+/** One page of a document, counted from 1. `pictures` are names in the pictures folder. */
+export async function readDocumentPage(file: string, { page, pageBytes, picturesFolder, signal, ...how }: PageOptions) {
+  const { parts, ...nature } = await contentsOf(file, { signal, ...how });
+  const pages = paginate(parts, pageBytes);
+  const wanted = pages[page - 1];
+  if (!wanted) throw noSuchPage(basename(file), pages.length);
+  const [texts, pictures]: [string[], string[]] = [[], []];
+  for (const part of wanted) {
+    if (typeof part === 'string') texts.push(part);
+    else if (!picturesFolder) texts.push(await recognize(file, part, signal));
+    else {
+      pictures.push(await savePicture(file, part, picturesFolder, signal));
+      texts.push(`[${scanName(part)}, shown with this text.]`);
+    }
+  }
+  return { text: texts.join('\n\n'), pages: pages.length, pictures, ...nature };
+}
+
+export async function queryTables(
+  sources: Source[],
+  sql: string,
+  page: PageRequest,
+  signal?: AbortSignal,
+): Promise<QueryResult> {
+  await tablePool.run('loadTables', [sources], {
+    signal,
+    doing: `Reading ${sources.map(({ name }) => name).join(', ')}`,
+  });
+  const advice = 'Make it simpler, and join tables only on columns that are equal.';
+  return tablePool.run('query', [sources, sql, page], { signal, timeoutMs: QUERY_MS, doing: 'The query', advice });
 }

@@ -34,8 +34,9 @@ const jobs = {
     return (await import('./tables/load.ts')).rowsOf(file, sheet, limit);
   },
 
-  async describeTables(sources: Source[]) {
-    return (await import('./tables/query.ts')).describeTables(sources);
+  /** Apart from the query, whose time limit is shorter. */
+  async loadTables(sources: Source[]) {
+    await (await import('./tables/query.ts')).open(sources);
   },
 
   async query(sources: Source[], sql: string, page: PageRequest) {

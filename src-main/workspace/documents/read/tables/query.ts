@@ -49,7 +49,7 @@ function fill(database: Database, { names, table: { columns, rows } }: NamedTabl
   for (const other of others) database.exec(`CREATE VIEW ${other} AS SELECT * FROM ${own}`);
 }
 
-async function open(sources: Source[]) {
+export async function open(sources: Source[]) {
   const key = JSON.stringify(await Promise.all(sources.map(async ({ name, file }) => [name, await stampOf(file)])));
   let opened = databases.get(key);
   if (!opened) {
@@ -63,10 +63,6 @@ async function open(sources: Source[]) {
   }
   return opened;
 }
-
-/** Loads the files, so that the time limit of a query is for the query alone. */
-export const describeTables = async (sources: Source[]): Promise<string[]> =>
-  (await open(sources)).tables.map(describeTable);
 
 const escaped = (name: string) => name.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 const mention = (name: string) => `(?<![\\p{L}\\d_])["\`[]?${escaped(name)}["\`\\]]?(?![\\p{L}\\d_(])`;
