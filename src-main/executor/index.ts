@@ -1,3 +1,4 @@
+export { type CodeResult, runCode } from './code.ts';
 export { runCommand } from './command.ts';
 export { readLog } from './log.ts';
 export { runModule } from './module.ts';

@@ -1,7 +1,7 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, Scalar, visit } from 'yaml';
 import { Problem } from '../base/problem.ts';
 import type { Flow } from './format.ts';
-import { LIMITS, squeezed, toFlow, tooLarge, unreadable } from './schema.ts';
+import { checkSize, LIMITS, squeezed, toFlow, unreadable } from './schema.ts';
 
 /** In these, "#5" is part of the sentence. */
 const PROSE = ['name', 'description', 'example', 'prompt', 'question', 'summary', 'input', 'path'];
@@ -59,7 +59,7 @@ function repeatedKey(document: Document): Scalar | undefined {
 function dataOf(document: Document): unknown {
   try {
     const json = JSON.stringify(document.toJS({ maxAliasCount: LIMITS.edges }));
-    if (json.length <= 2 * LIMITS.characters) return JSON.parse(json);
+    if (json.length <= 2 * LIMITS.bytes) return JSON.parse(json);
   } catch {
     // An alias that is unknown, lies inside what it names, or multiplies beyond reason.
   }
@@ -96,8 +96,9 @@ const withPlainSpaces = (text: string): string =>
 
 /** Throws Problem `flow-unreadable`. What can be read but could not run is left for the validator to report. */
 export function readFlow(written: string): Flow {
-  if (written.length > LIMITS.characters) throw tooLarge('a million characters');
-  const text = written.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+  const text = checkSize(written)
+    .replace(/^\ufeff/, '')
+    .replace(/\r\n?/g, '\n');
   const mended = withPlainSpaces(text);
   try {
     return parse(/^\u00a0/m.test(text) ? mended : text);

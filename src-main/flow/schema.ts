@@ -6,7 +6,7 @@ import type { Flow, Graph, NodeType, Operator } from './format.ts';
 // here. A wrong value passes wherever the validator can name it, so that an unfinished draft opens.
 
 /** Nodes and edges are counted with those in loop bodies. */
-export const LIMITS = { characters: 1_000_000, nodes: 1000, edges: 5000 };
+export const LIMITS = { bytes: 2 ** 20, nodes: 1000, edges: 5000 };
 
 const SPELLINGS: Record<Operator, string[]> = {
   是: ['=', '==', '===', 'is', 'eq', 'equal', 'equals', 'is equal to', '等于'],
@@ -100,8 +100,8 @@ const node: z.ZodType = z.lazy(() =>
     position: unless(record({ x: coordinate, y: coordinate })),
     config: orElse(record({}), {}),
   }).transform((read, context) => {
-    const config = Object.hasOwn(CONFIGS, read.type) && CONFIGS[read.type as NodeType].safeParse(read.config);
-    for (const { message, path } of (config && config.error?.issues) || [])
+    const config = CONFIGS.get(read.type)?.safeParse(read.config);
+    for (const { message, path } of config?.error?.issues ?? [])
       context.addIssue({ code: 'custom', message, path: ['config', ...path] });
     return { ...read, name: read.name.trim() ? read.name : read.id, config: config ? config.data : read.config };
   }),
@@ -109,53 +109,57 @@ const node: z.ZodType = z.lazy(() =>
 const graph = { nodes: orElse(listOf(node), []), edges: orElse(listOf(edge), []) };
 
 const [retries, error_branch, sheet] = [unless(number, 0), flag(false), unless(scalar, '')];
-const CONFIGS: Record<NodeType, z.ZodType> = {
-  start: record({ inputs: orElse(fields, []) }),
-  code: record({
+export const SETTINGS: Record<NodeType, z.ZodRawShape> = {
+  start: { inputs: orElse(fields, []) },
+  code: {
     language: unless(folded, 'python'),
     inputs: orElse(fields, []),
     outputs: orElse(fields, []),
     ...{ timeout: unless(number, 30), retries, error_branch, repeatable: flag(false) },
     code: text,
-  }),
-  llm: record({
+  },
+  llm: {
     prompt: text,
     files: unless(texts),
     outputs: unless(fields),
     tools: unless(folded, 'all'),
     retries: unless(number, 3),
-  }),
-  if: z.preprocess(
-    withConditions,
-    record({
-      branch_mode: unless(folded, ''),
-      combinator: unless(folded, 'and'),
-      conditions: orElse(listOf(condition), []),
-    }),
-  ),
-  for: record({
+  },
+  if: { branch_mode: unless(folded, ''), combinator: unless(folded, 'and'), conditions: orElse(listOf(condition), []) },
+  for: {
     list_source: name,
     collect: unless(z.union([trimmed, listOf(name)], 'must be a name, or a list of names'), ''),
     ...{ parallel: unless(number, 1), retries, on_failure: unless(folded, 'ask') },
     body: orElse(record(graph), {}),
-  }),
-  aggregate: record({
+  },
+  aggregate: {
     output_type: orElse(folded, 'string'),
     inputs: unless(listOf(z.preprocess((input) => (isRecord(input) ? input.source : input), name))),
-  }),
-  ask: record({ question: text, options: unless(texts), answer: unless(folded, '') }),
-  skill: record({
+  },
+  ask: { question: text, options: unless(texts), answer: unless(folded, '') },
+  skill: {
     skill: name,
     input: unless(scalar, ''),
     args: unless(z.record(z.string(), text, 'must be lines of "name: value"')),
     ...{ outputs: unless(fields), retries, error_branch },
-  }),
-  read: record({ path: text, as: unless(folded, 'text'), sheet, error_branch }),
-  table: record({ rows: name, path: text, columns: unless(texts), sheet }),
-  end: record({ summary: unless(scalar, '') }),
+  },
+  read: { path: text, as: unless(folded, 'text'), sheet, error_branch },
+  table: { rows: name, path: text, columns: unless(texts), sheet },
+  end: { summary: unless(scalar, '') },
 };
+const CONFIGS = new Map<string, z.ZodType>(
+  Object.entries(SETTINGS).map(([type, shape]) => [
+    type,
+    type === 'if' ? z.preprocess(withConditions, record(shape)) : record(shape),
+  ]),
+);
 
 const flowSchema = record({ id: unless(trimmed, ''), name, description: text, example: unless(scalar, ''), ...graph });
+
+export function checkSize(text: string): string {
+  if (new TextEncoder().encode(text).length > LIMITS.bytes) throw tooLarge('1 MB of text');
+  return text;
+}
 
 /** Older files mix the two ways of naming an If node's edges. */
 function settleBranches({ nodes, edges }: Graph): void {
@@ -166,7 +170,7 @@ function settleBranches({ nodes, edges }: Graph): void {
     const plain = own.filter(({ source_handle }) => source_handle === 'if');
     if (config.branch_mode === 'multi' && !own.some(({ source_handle }) => source_handle === 'if-1')) {
       for (const branch of plain) branch.source_handle = 'if-1';
-    } else if (!config.branch_mode && own.length > 0 && plain.length === 0) config.branch_mode = 'multi';
+    } else if (!config.branch_mode && own.length > plain.length) config.branch_mode = 'multi';
   }
 }
 

@@ -1,6 +1,6 @@
 import { Document, isMap, isSeq, type Scalar, visit } from 'yaml';
 import type { Flow, FlowNode, Graph } from './format.ts';
-import { toFlow } from './schema.ts';
+import { checkSize, toFlow } from './schema.ts';
 
 /** Text that a reader of YAML 1.1, as Python's is, would take for a yes, a number or a date. */
 const MISTAKEN = /^(yes|no|on|off|=|<<|[-+.]?\d[\d_:.-]*([Tt ][\d:.Z+ -]+)?|0b[01_]+)$/i;
@@ -44,5 +44,5 @@ export function writeFlow(flow: Flow): string {
         scalar.type = 'QUOTE_DOUBLE';
     },
   });
-  return document.toString({ lineWidth: 0, blockQuote: 'literal', doubleQuotedAsJSON: true });
+  return checkSize(document.toString({ lineWidth: 0, blockQuote: 'literal', doubleQuotedAsJSON: true }));
 }

@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { isInside } from '../base/paths.ts';
-import { entryOf, isReallyInside, realPathOf, SKILL_EXTENSIONS, statOf } from './paths.ts';
+import { entryOf, isEntryName, isFlowFile, isReallyInside, realPathOf, SKILL_EXTENSIONS, statOf } from './paths.ts';
 import { isSkillFile } from './read.ts';
 import type { Skill } from './types.ts';
 import type { LibraryFolders, SkillFile } from './walk.ts';
@@ -24,10 +24,12 @@ export function* above(folder: string): Generator<string> {
 function packageOf(path: string, root: string | undefined): string | null {
   if (root) {
     const steps = relative(root, dirname(path)).split(sep).filter(Boolean);
-    return steps.map((_, index) => join(root, ...steps.slice(0, index + 1))).find(entryOf) ?? null;
+    return steps.map((_, index) => join(root, ...steps.slice(0, index + 1))).find((folder) => entryOf(folder)) ?? null;
   }
   // Elsewhere a stray SKILL.md, say among downloads, must not claim the files around and below it.
-  let top = entryOf(dirname(path))?.path === path ? dirname(path) : null;
+  const entry = entryOf(dirname(path))?.path ?? '';
+  const isExport = isFlowFile(entry) && isEntryName(basename(path));
+  let top = entry === path || isExport ? dirname(path) : null;
   for (const folder of above(top ?? path)) {
     if (basename(entryOf(folder)?.path ?? '').toLowerCase() !== 'entry.md') break;
     top = folder;

@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { isInside } from '../base/paths.ts';
 
@@ -10,7 +10,12 @@ export const UNSCANNED_FOLDERS = new Set(['.git', 'node_modules', '.venv', '__py
 /** Starts the name of a copy that is not yet part of the library. */
 export const STAGING_PREFIX = '.adding-';
 
-export const isEntryName = (name: string): boolean => ENTRY_NAMES.includes(name.toLowerCase());
+export const FLOW_FILE = 'workflow.yaml';
+/** Past this a file is not opened to see whether it is a flow. Those over 1 MB are listed as too large. */
+const MAX_FLOW_BYTES = 2 ** 23;
+
+export const isFlowFile = (path: string): boolean => /(^|[\\/])workflow\.ya?ml$/i.test(path);
+export const isEntryName = (name: string): boolean => ENTRY_NAMES.includes(name.toLowerCase()) || isFlowFile(name);
 export const isMarkdown = (path: string): boolean => /\.md$/i.test(path);
 export const isModule = (path: string): boolean => /\.(ts|m?js)$/.test(path);
 export const isCommandFile = (path: string): boolean => /(^|[\\/])cli-tools\.ya?ml$/i.test(path);
@@ -42,15 +47,26 @@ export function regularFile(path: string): RegularFile | undefined {
   return stats?.isFile() ? { path, stats, linked } : undefined;
 }
 
+/**
+ * Many tools have a workflow.yaml. This goes by its words, unparsed, so that a flow with a slip in it is still known
+ * as one. It takes more to pass over another entry file than to stand alone.
+ */
+function holdsFlow({ path, stats }: RegularFile, isAlone: boolean): boolean {
+  const text = stats.size > MAX_FLOW_BYTES ? '' : (ifReachable(() => readFileSync(path, 'utf8')) ?? '');
+  const hasKey = (key: string, value = '') => new RegExp(`\\b${key}["']?\\s*:\\s*["']?${value}`, 'i').test(text);
+  if (isAlone && (/^\ufeff?nodes\s*:/im.test(text) || text.includes('n\0o\0d\0e\0s'))) return true;
+  return hasKey('nodes') && hasKey('type', '(start|end|llm|code)\\b') && (isAlone || hasKey('edges'));
+}
+
 /** The file that makes this folder a package, if it is one. */
-export function entryOf(folder: string): RegularFile | undefined {
-  // Most packages answer this first look, which spares a large scan from listing them.
-  const usual = regularFile(`${folder}${sep}SKILL.md`);
-  if (usual) return usual;
-  const names = childrenOf(folder).flatMap(({ name }) => (isEntryName(name) ? [name] : []));
-  return ENTRY_NAMES.flatMap((wanted) => names.filter((name) => name.toLowerCase() === wanted))
-    .map((name) => regularFile(join(folder, name)))
-    .find(Boolean);
+export function entryOf(folder: string, children: Dirent[] = childrenOf(folder)): RegularFile | undefined {
+  const named = (fits: (name: string) => boolean) =>
+    children.flatMap(({ name }) => (fits(name) && regularFile(join(folder, name))) || [])[0];
+  const written =
+    regularFile(`${folder}${sep}SKILL.md`) ??
+    ENTRY_NAMES.map((wanted) => named((name) => name.toLowerCase() === wanted)).find(Boolean);
+  const flow = children.some(({ name }) => isFlowFile(name)) ? named(isFlowFile) : undefined;
+  return flow && holdsFlow(flow, !written) ? flow : written;
 }
 
 /** Inside the folder even once symbolic links are followed. */

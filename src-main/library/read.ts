@@ -6,7 +6,7 @@ import { readCommandSkills } from './command-skills.ts';
 import { describeBroken } from './describe.ts';
 import { readMarkdownSkill } from './markdown-skill.ts';
 import { readModuleSkill } from './module-skill.ts';
-import { entryOf, isCommandFile, isMarkdown, isModule, statOf } from './paths.ts';
+import { entryOf, isCommandFile, isFlowFile, isMarkdown, isModule, statOf } from './paths.ts';
 import type { Program, Skill } from './types.ts';
 import { invalid } from './values.ts';
 import { isFound, type Sighting, type SkillFile, walk } from './walk.ts';
@@ -14,7 +14,7 @@ import { isFound, type Sighting, type SkillFile, walk } from './walk.ts';
 const MAX_FILE_BYTES = 2 ** 20;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-function readText(path: string, size: number | undefined): string {
+export function readText(path: string, size?: number): string {
   const notText = () => invalid('It is not saved as UTF-8 text. Save it again, choosing UTF-8 as the encoding.');
   let text: string;
   try {
@@ -53,12 +53,18 @@ export async function readSkillFile(file: SkillFile, summaryOnly = false): Promi
 function readByKind(file: SkillFile, summaryOnly: boolean): Promise<Skill[]> {
   if (isMarkdown(file.path))
     return readAs(file, { kind: 'agent' }, async (text) => [await readMarkdownSkill(file, text, summaryOnly)]);
+  if (isFlowFile(file.path)) {
+    const unread: Program = { kind: 'flow', flow: { name: '', description: '', nodes: [], edges: [] } };
+    const reader = import('./flow-skill.ts');
+    return readAs(file, unread, async (text) => [await (await reader).readFlowSkill(file, text, summaryOnly)]);
+  }
   if (!isModule(file.path)) return readCommands(file);
   const program: Program = { kind: 'function', file: file.path, timeoutMs: 0, repeatable: false };
   return readAs(file, program, async (text) => [await readModuleSkill(file, text)]);
 }
 
-export const isSkillFile = (path: string): boolean => isMarkdown(path) || isModule(path) || isCommandFile(path);
+export const isSkillFile = (path: string): boolean =>
+  isMarkdown(path) || isModule(path) || isCommandFile(path) || isFlowFile(path);
 
 /** Every skill in a folder that is not part of the library, broken ones included. */
 export async function readSkills(folder: string): Promise<Skill[]> {

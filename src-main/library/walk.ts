@@ -1,4 +1,4 @@
-import type { Stats } from 'node:fs';
+import type { Dirent, Stats } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { isInside } from '../base/paths.ts';
 import { projectMark } from './ids.ts';
@@ -6,6 +6,7 @@ import {
   childrenOf,
   entryOf,
   isCommandFile,
+  isFlowFile,
   isMarkdown,
   isModule,
   realPathOf,
@@ -73,17 +74,26 @@ function sight(file: RegularFile | undefined, place: string, packageRoot: string
   return linked ? [dirname(realPathOf(path) ?? path), found] : [found];
 }
 
-/** The SKILL.md files within a SKILL.md package are skills too, where an entry.md package's steps are private. */
-function* innerSkills(folder: string, place: string, top: string, builtin: boolean, depth = 1): Generator<Sighting> {
-  const children = depth > MAX_INNER_DEPTH ? [] : childrenOf(folder).filter((child) => child.isDirectory());
+/** The SKILL.md files and flows within a SKILL.md package are skills too, where other packages' steps are private. */
+function* innerSkills(
+  folder: string,
+  listed: Dirent[],
+  place: string,
+  top: string,
+  builtin: boolean,
+  depth = 1,
+): Generator<Sighting> {
+  const children = depth > MAX_INNER_DEPTH ? [] : listed.filter((child) => child.isDirectory());
   for (const name of children.map((child) => child.name).sort()) {
     if (MATERIAL.test(name) || UNSCANNED_FOLDERS.has(name)) continue;
     const path = `${folder}${sep}${name}`;
     yield path;
-    const entry = entryOf(path);
-    if (entry && !isSkillMd(entry.path)) continue;
+    const within = childrenOf(path);
+    const entry = entryOf(path, within);
+    const isFlow = entry && isFlowFile(entry.path);
+    if (entry && !isFlow && !isSkillMd(entry.path)) continue;
     if (!entry?.linked) yield* sight(entry, `${place}/${name}`, top, builtin);
-    yield* innerSkills(path, `${place}/${name}`, top, builtin, depth + 1);
+    if (!isFlow) yield* innerSkills(path, within, `${place}/${name}`, top, builtin, depth + 1);
   }
 }
 
@@ -113,10 +123,11 @@ export function* walk(root: string, builtin = false, only?: string): Generator<S
       if (!realChild || visited.has(realChild) || (linked && isInside(real, realChild))) continue;
       visited.add(realChild);
       yield path;
-      const entry = entryOf(path);
+      const within = childrenOf(path);
+      const entry = entryOf(path, within);
       if (entry) {
         yield* sight(entry, prefix + name, path, builtin);
-        if (isSkillMd(entry.path)) yield* innerSkills(path, prefix + name, path, builtin);
+        if (isSkillMd(entry.path)) yield* innerSkills(path, within, prefix + name, path, builtin);
       } else {
         const inner = collection(path, realChild, `${prefix}${name}/`, depth + 1);
         yield* depth === 1 ? withoutLooseFiles(inner) : inner;

@@ -16,6 +16,7 @@ const INTERPRETERS: Record<string, string> = { '.py': 'python3 ', '.sh': 'bash '
 const REFUSALS = new Map([
   ['function', 'is a module that only Skillbook can run. Share its file, or rewrite it as a script with a SKILL.md.'],
   ['channel', 'asks you through Skillbook, which other apps cannot do. Share its file with other Skillbook users.'],
+  ['flow', 'is a flow, whose steps this format has no place for. Export it in the fsm format instead.'],
   ['command', 'is a command whose inputs only Skillbook fills in safely. Share its cli-tools.yaml instead.'],
 ]);
 

@@ -1,9 +1,10 @@
 import { readFile } from 'node:fs/promises';
-import { basename, resolve } from 'node:path';
-import { errorCode, type Failure } from '../../base/problem.ts';
+import { basename, join, resolve } from 'node:path';
+import { errorCode, type Failure, Problem } from '../../base/problem.ts';
 import { estimateTokens } from '../../base/text.ts';
 import { parseYaml, partFile, standardKeys } from '../front-matter.ts';
-import { statOf } from '../paths.ts';
+import { FLOW_FILE, statOf } from '../paths.ts';
+import { readText } from '../read.ts';
 import type { Skill, SkillLibrary } from '../types.ts';
 import { asRecord, isRecord, LABEL_KEYS, NEEDS_KEYS, REQUEST_KEYS, type Settings } from '../values.ts';
 import { findSkill } from './find.ts';
@@ -109,8 +110,22 @@ async function checkFile({ path, folder }: Skill): Promise<Validation> {
   return { errors, warnings: [...warnings, ...advice] };
 }
 
+async function checkFlow({ path }: Skill): Promise<Validation> {
+  const [{ readFlow }, { validateFlow }] = await Promise.all([
+    import('../../flow/read.ts'),
+    import('../../flow/validate/index.ts'),
+  ]);
+  try {
+    return validateFlow(readFlow(readText(path)));
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    return refused('flow-unreadable', `${error.message} (${path})`);
+  }
+}
+
 /** A SKILL.md is held to the Agent Skills specification. Skillbook's other kinds only have to be able to run. */
 export async function validateSkill(skill: Skill): Promise<Validation> {
+  if (skill.kind === 'flow') return checkFlow(skill);
   if (skill.problem) return refused('skill-invalid', `${skill.problem} (${skill.path})`);
   const own = skill.warnings.map((message) => ({ code: 'skill-warning', message }));
   if (basename(skill.path).toLowerCase() !== 'skill.md') {
@@ -126,6 +141,8 @@ export async function validate(library: SkillLibrary, ref: string, cwd: string):
     return await validateSkill(await findSkill(library, ref, cwd));
   } catch (error) {
     if (errorCode(error) !== 'skill-not-found') throw error;
+    const file = join(resolve(cwd, ref), FLOW_FILE);
+    if (statOf(file)?.isFile()) return validate(library, file, cwd);
     const isFolder = statOf(resolve(cwd, ref))?.isDirectory();
     return isFolder
       ? refused('skill-file-missing', `${ref} has no SKILL.md.`)

@@ -47,7 +47,10 @@ export interface Fetching extends Web {
 type Fetched = Pick<Staged, 'root'> & Partial<Staged>;
 
 export const noSkill = (name: string): Problem =>
-  new Problem('skill-not-found', `There is no skill in "${name}". Choose a folder with a SKILL.md or entry.md file.`);
+  new Problem(
+    'skill-not-found',
+    `There is no skill in "${name}". Choose a folder with a SKILL.md, entry.md or workflow.yaml file.`,
+  );
 
 export const asFolderName = (name: string): string =>
   name

@@ -1,7 +1,7 @@
 import { chmod, readFile, stat, writeFile } from 'node:fs/promises';
 import { extname, join, posix, relative } from 'node:path';
 import { Problem } from '../../base/problem.ts';
-import { isMarkdown } from '../paths.ts';
+import { isFlowFile, isMarkdown } from '../paths.ts';
 import { type Contents, itemsIn, partsOf } from './contents.ts';
 import { asFolderName, type Staged, type StagedSkill } from './stage.ts';
 import { copyItems, isUnder } from './tree.ts';
@@ -52,18 +52,27 @@ export function unitsFor(offer: Offer, picks: StagedSkill[]): Unit[] {
   return outermost.map(({ key }) => unitOf(offer, { picks: [key], flat: true }));
 }
 
-async function giveName(file: string, name: string): Promise<void> {
-  const [text, { mode }] = await Promise.all([readFile(file, 'utf8'), stat(file)]);
+function markdownNamed(text: string, name: string): string {
   const end = text.includes('\r\n') ? '\r\n' : '\n';
   const line = `name: ${/^\p{L}/u.test(name) ? name : JSON.stringify(name)}`;
   const [head] = /^\s*---[ \t]*\r?\n[^]*?^---/my.exec(text) ?? [];
   const named = /^["']?name["']? *[:：].*(\r?\n[ \t]+.*)*/im;
   const newHead = head && (named.test(head) ? head.replace(named, line) : head.replace(/---$/, `${line}${end}---`));
+  return head ? newHead + text.slice(head.length) : ['---', line, '---', text.replace(/^\ufeff/, '')].join(end);
+}
+
+async function flowNamed(text: string, name: string): Promise<string> {
+  const [{ readFlow }, { writeFlow }] = await Promise.all([
+    import('../../flow/read.ts'),
+    import('../../flow/write.ts'),
+  ]);
+  return writeFlow({ ...readFlow(text), name });
+}
+
+async function giveName(file: string, name: string): Promise<void> {
+  const [text, { mode }] = await Promise.all([readFile(file, 'utf8'), stat(file)]);
   await chmod(file, mode | 0o200);
-  await writeFile(
-    file,
-    head ? newHead + text.slice(head.length) : ['---', line, '---', text.replace(/^\ufeff/, '')].join(end),
-  );
+  await writeFile(file, isFlowFile(file) ? await flowNamed(text, name) : markdownNamed(text, name));
   await chmod(file, mode);
 }
 
@@ -75,7 +84,7 @@ export async function writeUnit({ offer, recipe, parts }: Unit, target: string):
   await copyItems(join(offer.root, top), moved, target);
   const skill = offer.skills.find(({ key }) => key === recipe.picks?.[0]);
   if (!recipe.rename || !skill) return;
-  if (!isMarkdown(skill.path))
+  if (!isMarkdown(skill.path) && !isFlowFile(skill.path))
     throw new Problem('bad-name', `"${skill.name}" takes its name from its code, so it cannot be given another.`);
   await giveName(join(target, relative(join(offer.root, top), skill.path)), recipe.rename);
 }

@@ -4,8 +4,11 @@ import { basename, extname, join, relative, sep } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { isInside } from '../../base/paths.ts';
 import { isWindows } from '../../executor/environment.ts';
+import { isPython } from '../../flow/code-hosts.ts';
+import type { Flow, Language } from '../../flow/format.ts';
+import { allNodes } from '../../flow/graph.ts';
 import { above } from '../locate.ts';
-import { statOf } from '../paths.ts';
+import { isFlowFile, statOf } from '../paths.ts';
 import { isSkillFile, readSkillFile } from '../read.ts';
 import type { Skill } from '../types.ts';
 import { declaredWants } from './declarations.ts';
@@ -61,24 +64,35 @@ function interpreterOf(path: string, text: string): string | undefined {
   return program?.replace(/^python.*/, 'python3');
 }
 
+async function findingsInCode(text: string, language: Language | undefined): Promise<Findings> {
+  if (language === 'python') return { wants: inlineWants(text), pythonImports: pythonImports(text) };
+  const specifiers = new Set(language ? await jsImports(text, language === 'typescript') : []);
+  return { wants: [...specifiers].flatMap((specifier) => packageForImport(specifier) ?? []), pythonImports: [] };
+}
+
+function findingsInFlow(flow: Flow): Promise<Findings[]> {
+  const configs = allNodes(flow).flatMap((node) => (node.type === 'code' ? [node.config] : []));
+  const python: Findings = { wants: configs.some(isPython) ? [programWant('python3')] : [], pythonImports: [] };
+  return Promise.all([...configs.map(({ code, language = 'python' }) => findingsInCode(code, language)), python]);
+}
+
 async function examine(path: string, packageRoot: string | null): Promise<Findings> {
   const text = await readStart(path);
   const interpreter = interpreterOf(path, text);
   const wants = MANIFESTS.get(basename(path).toLowerCase())?.(text) ?? [];
-  if (isSkillFile(path) && /\b(requires|secrets|metadata)\b/i.test(text)) {
+  const script = JAVASCRIPT.test(path) ? (path.endsWith('ts') ? 'typescript' : 'javascript') : undefined;
+  const parts = [await findingsInCode(text, interpreter === 'python3' ? 'python' : script)];
+  if (isFlowFile(path) || (isSkillFile(path) && /\b(requires|secrets|metadata)\b/i.test(text))) {
     const [skill, ...others] = await readSkillFile({ path, packageRoot, builtin: false });
     // Each of several commands in a file speaks for itself, when it is the one checked.
     if (others.length === 0) wants.push(...(await declaredWants(skill?.declares)).filter(({ kind }) => kind !== 'os'));
+    if (skill?.program.kind === 'flow') parts.push(...(await findingsInFlow(skill.program.flow)));
   }
-  if (JAVASCRIPT.test(path)) {
-    const specifiers = new Set(await jsImports(text, path.endsWith('ts')));
-    wants.push(...[...specifiers].flatMap((specifier) => packageForImport(specifier) ?? []));
-  }
-  if (interpreter === 'python3') wants.push(...inlineWants(text));
+  wants.push(...parts.flatMap((part) => part.wants));
   if (interpreter) wants.push(programWant(interpreter));
   return {
     wants: wants.slice(0, MAX_WANTS_IN_FILE),
-    pythonImports: interpreter === 'python3' ? [...new Set(pythonImports(text))].slice(0, MAX_WANTS_IN_FILE) : [],
+    pythonImports: [...new Set(parts.flatMap((part) => part.pythonImports))].slice(0, MAX_WANTS_IN_FILE),
   };
 }
 
@@ -117,7 +131,11 @@ export async function survey(skill: Skill): Promise<Want[]> {
   const { root, paths, isOwnModule } = packageFiles(skill);
   const nameOf = (path: string) => relative(root, path).replaceAll(sep, '/');
   const own = [skill.path, ...('file' in program ? [program.file] : [])].map(nameOf);
-  const others = paths.filter((path) => isTelling(path) && !NOT_RUN.test(path) && !isForOtherSystem(path));
+  // An exported flow's scripts are for other hosts.
+  const isExport = program.kind === 'flow' && paths.includes('agent_interface.json');
+  const isRun = (path: string) =>
+    !NOT_RUN.test(path) && !isForOtherSystem(path) && !(isExport && path.startsWith('scripts/'));
+  const others = paths.filter((path) => isTelling(path) && isRun(path));
 
   const declared = await declaredWants(skill.declares);
   if (program.kind === 'command') declared.push(...templatePrograms(program.template).map(programWant));
