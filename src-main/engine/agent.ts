@@ -6,6 +6,7 @@ import { compact, compactedOpening, isContextFull } from './compaction.ts';
 import { connectorsOf } from './connections.ts';
 import { Conversation } from './conversation.ts';
 import type { EventOf, Result, ToolOutcome } from './events.ts';
+import { stepOpening } from './flows/prompt-step.ts';
 import { requestReply } from './model-request.ts';
 import { taskMessage } from './task-text.ts';
 import { Repetition } from './repetition.ts';
@@ -41,7 +42,7 @@ function reasonToSkip(branch: Branch, reply: EventOf<'model.replied'>, name: str
   if (name !== 'ask_user' && before.some(({ answer }) => answer?.decision === 'answered')) {
     return "you called it before you had the person's answer. Call it again if it still fits.";
   }
-  if (name === 'finish' && before.some(({ error }) => error))
+  if ((name === 'finish' || name === 'answer') && before.some(({ error }) => error))
     return 'an earlier call of this turn failed. Look at it first.';
   return undefined;
 }
@@ -79,21 +80,27 @@ async function askToGoOn(branch: Branch, turn: number, turns: number): Promise<v
 /** The agent loop. After a crash it runs again from the top, and recorded steps return at once. */
 export async function runAgent(branch: Branch, task: Task): Promise<Result> {
   const { tree, context } = branch;
-  const prompted = await branch.step('branch.prompted', '', async () => tree.preamble.pins(await connectorsOf(branch)));
+  const step = branch.promptStep;
+  const prompted = await branch.step('branch.prompted', '', async () =>
+    tree.preamble.pins(await connectorsOf(branch), step),
+  );
   const { model } = await branch.step('model.chosen', String(branch.view.attempt), async () => ({
     model: await chooseModel(branch),
   }));
-  const opening = taskMessage(branch.skill, task, branch.parent ? [] : context.attachments);
-  const conversation = new Conversation(tree.preamble.read(prompted), opening);
+  const { text: opening, pictures } = step
+    ? await stepOpening(branch, task)
+    : { text: taskMessage(branch.skill, task, branch.parent ? [] : context.attachments) };
+  const conversation = new Conversation(tree.preamble.read(prompted), opening, pictures);
+  const mustCallTool = step?.fields.length ? true : undefined;
   const repetition = new Repetition();
   const said: string[] = [];
   const restart = ({ notes }: { notes: string }) =>
-    conversation.restart(compactedOpening(branch, opening, notes, said));
+    conversation.restart(compactedOpening(branch, opening, notes, said), pictures);
 
   async function askModel(turn: number): Promise<EventOf<'model.replied'>> {
     const key = String(turn);
     const request = () =>
-      requestReply(branch, model, conversation.prompt(turn), ({ cutOff, ...reply }) =>
+      requestReply(branch, model, { ...conversation.prompt(turn), mustCallTool }, ({ cutOff, ...reply }) =>
         branch.record({ type: 'model.replied', key, ...reply, cutOff: cutOff || undefined }),
       );
     if (conversation.messages.length === 1) return request();

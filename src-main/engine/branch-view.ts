@@ -3,6 +3,7 @@ import { oneLine } from '../base/text.ts';
 import type { SkillKind } from '../library/types.ts';
 import type { EventHeader } from '../store/journal.ts';
 import { type Ending, type EventOf, parentOf, type RunEvent } from './events.ts';
+import type { FlowProgress } from './flows/progress.ts';
 import { addUsage, NO_USAGE, type Usage } from './usage.ts';
 
 const PREVIEW_LENGTH = 240;
@@ -31,6 +32,8 @@ export interface BranchView {
   usage: Usage;
   /** The tools that it has called and that have not finished, in order. */
   pending: { name: string; count: number }[];
+  /** Of a flow. */
+  progress?: FlowProgress;
   forkKey?: string;
   /** Its parent has received its result. */
   collected?: true;
@@ -79,6 +82,9 @@ export function applyEvent(view: BranchView, { seq, at }: EventHeader, event: Ru
       break;
     case 'tool.finished':
       if (view.pending[0] && --view.pending[0].count === 0) view.pending.shift();
+      break;
+    case 'flow.advanced':
+      view.progress = event.progress;
       break;
     case 'branch.ended':
       view.status = event.status;

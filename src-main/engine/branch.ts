@@ -1,6 +1,6 @@
 import { Changes } from '../base/waiting.ts';
 import type { Answer, Question } from '../inbox/types.ts';
-import type { Skill } from '../library/types.ts';
+import type { PromptStep, Skill } from '../library/types.ts';
 import type { BranchView } from './branch-view.ts';
 import type { RunContext } from './context.ts';
 import type { Ending, EventOf, RunEvent, StepType } from './events.ts';
@@ -53,6 +53,12 @@ export class Branch {
   /** As it was when the branch began, whatever has happened to its file since. */
   get skill(): Skill {
     return this.context.journal.pinned<Skill>(this.view.skillPin);
+  }
+
+  /** Present where it is one prompt of a flow. */
+  get promptStep(): PromptStep | undefined {
+    const { program } = this.skill;
+    return program.kind === 'agent' ? program.step : undefined;
   }
 
   get ending(): Ending {

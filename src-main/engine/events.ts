@@ -1,5 +1,6 @@
 import type { Failure } from '../base/problem.ts';
 import type { JobResult, Json, ModuleResult, ProcessRecord } from '../executor/types.ts';
+import type { FlowEvent } from '../flow/protocol.ts';
 import type { Answer } from '../inbox/types.ts';
 import type { Need } from '../library/readiness/types.ts';
 import type { SkillKind } from '../library/types.ts';
@@ -7,6 +8,7 @@ import type { AssistantMessage } from '../models/types.ts';
 import type { EventHeader } from '../store/journal.ts';
 import type { ChangeSet } from '../workspace/change-types.ts';
 import type { Artifact } from '../workspace/workspace.ts';
+import type { FlowProgress } from './flows/progress.ts';
 import type { Usage } from './usage.ts';
 
 export const ROOT = 'root';
@@ -31,6 +33,8 @@ export interface ToolOutcome {
   json?: true;
   /** Files in the run's outputs folder that the model is shown with the text. */
   pictures?: string[];
+  /** The file that was read has a further page. */
+  hasMore?: true;
   /** What the person said to the question that this call raised. */
   answer?: Answer;
   forked?: string;
@@ -98,6 +102,16 @@ export type RunEvent =
   | { type: 'job.blocked'; key: string; outcome: ModuleResult; obstacle: Obstacle }
   /** The process of a skill that is a script, command or module. */
   | ({ type: 'job.finished'; key: string } & ModuleResult)
+  /** What a flow's interpreter was told, in order. `job` is what a Code node printed. */
+  | {
+      type: 'flow.advanced';
+      key: '';
+      attempt: number;
+      event: FlowEvent;
+      progress: FlowProgress;
+      collected?: string[];
+      job?: JobResult;
+    }
   | { type: 'changes.decided'; setId: string; counts: ChangeSet['counts']; accepted: boolean; except?: string[] }
   | ({ type: 'limit.raised' } & Allowance);
 

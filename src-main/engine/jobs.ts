@@ -24,6 +24,8 @@ export class Declined extends Problem {
 export interface Job {
   /** What runs, as the person is shown it. */
   code: string;
+  /** Where it is one of several steps. */
+  title?: string;
   /** The question to ask first where no sandbox works. Absent for code that ships with the app. */
   consent?: string;
   /** It is a function of the program that embeds Skillbook, and starts no process. */
@@ -35,10 +37,10 @@ export interface Job {
   start(options: JobOptions, whileWaiting: <Value>(wait: Promise<Value>) => Promise<Value>): Promise<ModuleResult>;
 }
 
-async function askToRepeat(branch: Branch, key: string, code: string): Promise<void> {
+async function askToRepeat(branch: Branch, key: string, { code, title }: Job): Promise<void> {
   const answer = await branch.ask(key, {
     kind: 'recovery',
-    title: `Run this step of “${branch.view.title}” again?`,
+    title: `Run ${title ? `the step “${title}”` : 'this step'} of “${branch.view.title}” again?`,
     body: 'It was cut short, and may have done some or all of its work.',
     code,
     labels: { approve: 'Run again', reject: 'Skip' },
@@ -51,7 +53,7 @@ async function askToRepeat(branch: Branch, key: string, code: string): Promise<v
 async function authorize(branch: Branch, key: string, job: Job): Promise<Partial<JobOptions>> {
   const { skill, context } = branch;
   const starts = branch.remembered('job.started', key).length;
-  if (starts > 0 && !job.repeatable) await askToRepeat(branch, `again:${key}:${starts}`, job.code);
+  if (starts > 0 && !job.repeatable) await askToRepeat(branch, `again:${key}:${starts}`, job);
   if (job.hosted) return {};
 
   const sandbox = await context.sandboxStatus();

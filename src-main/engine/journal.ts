@@ -56,7 +56,7 @@ export class Journal {
     applyEvent(view, header, event);
 
     if ('usage' in event) this.usage = addUsage(this.usage, event.usage);
-    if (event.type === 'tool.finished') {
+    if ('collected' in event) {
       for (const child of event.collected ?? [])
         Object.assign(this.#changing(child), { collected: true, seq: header.seq });
     }

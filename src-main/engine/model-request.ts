@@ -11,7 +11,7 @@ const OUTPUT_TOKENS = { least: 4096, usual: 16_384, most: 65_536 };
 const PARALLEL_REPLIES = 8;
 const BROKEN_STREAM_TRIES = 3;
 
-export interface Prompt extends Pick<ModelRequest, 'system' | 'messages' | 'tools'> {
+export interface Prompt extends Pick<ModelRequest, 'system' | 'messages' | 'tools' | 'mustCallTool'> {
   /** The prompt's size in tokens: a firm upper bound, and a likely figure. */
   mostTokens: number;
   likelyTokens: number;
@@ -54,7 +54,7 @@ function usageOf(model: Model, prompt: Prompt, reported: TokenUsage | undefined,
 }
 
 async function send(branch: Branch, model: Model, prompt: Prompt, maxOutputTokens: number): Promise<Reply> {
-  const { system, messages, tools, turn } = prompt;
+  const { system, messages, tools, mustCallTool, turn } = prompt;
   const { signal, context } = branch;
   const draft = { branch: branch.id, turn: turn ?? 0, text: '', reasoning: '' };
   const onDelta: ModelRequest['onDelta'] = (kind, text) => {
@@ -69,6 +69,7 @@ async function send(branch: Branch, model: Model, prompt: Prompt, maxOutputToken
       system,
       messages,
       tools,
+      mustCallTool,
       maxOutputTokens,
       cacheKey: context.journal.runId,
       signal,

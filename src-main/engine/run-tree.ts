@@ -18,13 +18,15 @@ import { runProgram } from './programs.ts';
 import { Preamble } from './preamble.ts';
 import { Slots } from './slots.ts';
 
-const MAX_BRANCHES = 10_000;
+const MAX_BRANCHES = 50_000;
 const DEFAULT_PROCESSES = 8;
 const UNDECLARED_ARTIFACTS = 100;
 
 export interface Task {
   input: string;
   args: Record<string, Json>;
+  /** In place of the skill's. */
+  title?: string;
 }
 
 export function startEvent(journal: Journal, skill: Skill, task: Task, forkKey?: string): EventOf<'branch.started'> {
@@ -131,7 +133,8 @@ export class RunTree {
   fork(parent: Branch, key: string, skill: Skill, task: Task): Branch {
     parent.signal.throwIfAborted();
     const { journal, limits } = this.context;
-    if (parent.depth >= limits.maxDepth) {
+    // A flow's prompt cannot fork, so it is no deeper than its flow.
+    if (parent.depth >= limits.maxDepth && !('step' in skill.program)) {
       throw new Problem('too-deep', `Branches may nest only ${limits.maxDepth} deep. Do this work yourself.`);
     }
     if (this.#branches.size >= MAX_BRANCHES) {
@@ -218,7 +221,9 @@ export class RunTree {
     const { install, attachLater } = this.context;
     if (install) return runInstall(branch, install);
     if (attachLater && !branch.parent) await attachWithConsent(branch, attachLater);
-    return branch.view.kind === 'agent' ? runAgent(branch, task) : runProgram(branch, task);
+    const { program } = branch.skill;
+    if (program.kind === 'flow') return (await import('./flows/driver.ts')).runFlow(branch, program, task);
+    return program.kind === 'agent' ? runAgent(branch, task) : runProgram(branch, task);
   }
 
   /** Models often forget to name their files. */

@@ -55,6 +55,11 @@ function keysOf(input: string): Record<string, unknown> {
   }
 }
 
+export function attachedText(attachments: Attachment[]): string {
+  const names = attachments.map(({ name }) => `\n- ${name || 'other files, which list_files shows'}`);
+  return names.length > 0 ? `Attached, in the workspace:${names.join('')}` : '';
+}
+
 export function taskMessage(skill: Skill, task: Task, attachments: Attachment[]): string {
   const { input, args } = task;
   // Fields that were taken from the input are not said twice.
@@ -62,11 +67,6 @@ export function taskMessage(skill: Skill, task: Task, attachments: Attachment[])
   const fields = Object.entries(args)
     .filter(([name, value]) => value !== input.trim() && !isDeepStrictEqual(value, stated[name]))
     .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`);
-  const parts = [
-    input.trim(),
-    fields.join('\n'),
-    attachments.length > 0 &&
-      `Attached, in the workspace:\n${attachments.map(({ name }) => `- ${name || 'other files, which list_files shows'}`).join('\n')}`,
-  ];
+  const parts = [input.trim(), fields.join('\n'), attachedText(attachments)];
   return `${contentFor(skill, task)}\n\nThe skill is loaded. Follow it for this task:\n<task>\n${parts.filter(Boolean).join('\n\n') || 'No further input.'}\n</task>`;
 }

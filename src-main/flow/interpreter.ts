@@ -4,7 +4,7 @@ import { layoutOf } from './graph.ts';
 import { fail, failureOf, isAtWork, noteEnd, revive, rewind } from './leaving.ts';
 import { beginLoop, decideOnFailures, driveLoop, frameOf } from './loops.ts';
 import { beginNode, finishNode } from './nodes.ts';
-import type { FlowEvent, Outcome } from './protocol.ts';
+import type { FlowEvent, Outcome, Report } from './protocol.ts';
 import { draftOf, type FlowState, type Frame, newScope, placeOf, request, stepOf, type Turn, update } from './state.ts';
 import { filesOf, summaryOf } from './summary.ts';
 import { isRecord, StepFault } from './templates.ts';
@@ -73,7 +73,7 @@ function settle(frame: Frame): void {
 }
 
 /** False where nothing in the scope waits for the event. */
-function deliver(frame: Frame, event: FlowEvent & { key: string }): boolean {
+function deliver(frame: Frame, event: Report): boolean {
   for (const node of frame.graph.nodes) {
     const { status, effect, loop } = stepOf(frame, node.id);
     if (status !== 'working') continue;
@@ -118,7 +118,7 @@ function outcomeOf(frame: Frame): Outcome | undefined {
   return {
     status: 'completed',
     summary: summaryOf(graph, scope),
-    files: [...new Set(filesOf(scope))],
+    files: [...new Set(filesOf(graph, scope))],
     variables: scope.variables,
   };
 }

@@ -1,7 +1,7 @@
 import type { NodeOf, Value, Variables } from './format.ts';
 import { fail, failureOf, isAtWork, leave, revive } from './leaving.ts';
 import { draftOf, type Frame, type ItemResult, type Loop, newScope, type Pass, placeOf } from './state.ts';
-import { request, stepOf, update } from './state.ts';
+import { request, type Step, stepOf, update } from './state.ts';
 import { describeTally, filesOf, told } from './summary.ts';
 import { asText, isRecord, partsOf, StepFault, valueOf } from './templates.ts';
 import { baseOf, collectedBy, producedBy } from './variables.ts';
@@ -54,8 +54,8 @@ export function beginLoop(frame: Frame, node: For): void {
   noteTally(frame, node, loop);
 }
 
-const noteTally = (frame: Frame, node: For, { tally }: Loop) =>
-  frame.turn.marks.push({ ...placeOf(frame, node), type: 'counted', tally });
+const noteTally = (frame: Frame, node: For, { tally }: Loop, item?: number) =>
+  frame.turn.marks.push({ ...placeOf(frame, node), type: 'counted', tally, item });
 
 function beginPass(frame: Frame, node: For, loop: Loop, index: number): Pass {
   const earlier = loop.results[index];
@@ -74,12 +74,13 @@ function beginPass(frame: Frame, node: For, loop: Loop, index: number): Pass {
 
 function collect(node: For, { variables, steps }: Pass): Value {
   const wanted = collectedBy(node);
-  // What a skipped step would have given is empty, even where an outer variable has the same name.
-  const skipped = node.config.body.nodes.filter(({ id }) => steps[id]?.handle !== 'out').flatMap(producedBy);
-  const isAbsent = (name = '') =>
-    skipped.some((each) => each.name === name) &&
-    (!Object.hasOwn(variables, name) || name === 'total' || name === 'len');
-  const valueFor = (reference: string) => (isAbsent(partsOf(reference)[0]) ? null : valueOf(reference, variables));
+  // What a step would have given, had it run or had it failed, is empty.
+  const absent = node.config.body.nodes.flatMap((each) => {
+    const { status, handle } = steps[each.id] as Step;
+    return producedBy(each).filter(({ onError = false }) => status !== 'done' || onError !== (handle === 'error'));
+  });
+  const valueFor = (reference: string) =>
+    absent.some(({ name }) => name === partsOf(reference)[0]) ? null : valueOf(reference, variables);
   if (typeof wanted === 'string') return valueFor(wanted);
   return Object.fromEntries(
     wanted.flatMap((reference) => {
@@ -97,7 +98,7 @@ function resultOf(inner: Frame, node: For, pass: Pass): ItemResult {
   const failure = failureOf(inner);
   if (failure) return { status: 'failed', error: failure.message, pass };
   try {
-    return { status: 'done', value: collect(node, pass), files: filesOf(pass) };
+    return { status: 'done', value: collect(node, pass), files: filesOf(node.config.body, pass) };
   } catch (fault) {
     if (!(fault instanceof StepFault)) throw fault;
     return { status: 'failed', error: fault.message, pass };
@@ -144,7 +145,7 @@ export function driveLoop(frame: Frame, node: For, loop: Loop, settle: (frame: F
     const result = (loop.results[pass.index] = resultOf(inner, node, pass));
     loop.tally = { ...loop.tally, [result.status]: loop.tally[result.status] + 1 };
     loop.failedAtOnce = result.status === 'failed' && loop.failedAtOnce !== null ? loop.failedAtOnce + 1 : null;
-    noteTally(frame, node, loop);
+    noteTally(frame, node, loop, pass.index);
     return false;
   };
   loop.passes = loop.passes.filter(goesOn);

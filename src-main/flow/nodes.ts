@@ -4,7 +4,7 @@ import type { FlowNode, NodeOf, Value, Variables } from './format.ts';
 import { hasEdge, layoutOf } from './graph.ts';
 import { fail, leave, noteEnd } from './leaving.ts';
 import { promptFor, sendBack, takeAnswer } from './prompts.ts';
-import type { Effect, FlowEvent } from './protocol.ts';
+import type { Effect, Report } from './protocol.ts';
 import { type Frame, request, stepOf, update } from './state.ts';
 import { told } from './summary.ts';
 import { asText, isRecord, render, renderValue, StepFault, valueOf } from './templates.ts';
@@ -127,7 +127,7 @@ function takeFailure(
   frame: Frame,
   node: Plain,
   effect: Effect,
-  failure: Omit<FlowEvent & { type: 'failed' }, 'type' | 'key'>,
+  failure: Omit<Report & { type: 'failed' }, 'type' | 'key'>,
 ) {
   const { kind, message, fatal } = failure;
   if (fatal) return fail(frame, node, message);
@@ -146,7 +146,7 @@ function takeFailure(
 }
 
 /** Takes the outcome of the node's work. */
-export function finishNode(frame: Frame, node: Plain, effect: Effect, event: FlowEvent & { key: string }): void {
+export function finishNode(frame: Frame, node: Plain, effect: Effect, event: Report): void {
   if (event.type === 'failed') return takeFailure(frame, node, effect, event);
   try {
     takeValue(frame, node, effect, event.value);

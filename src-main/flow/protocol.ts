@@ -39,16 +39,20 @@ export type Work =
 /** Work that the flow waits for. Its key is never used twice. */
 export type Effect = Work & Place & { key: string; title: string };
 
-export type FlowEvent =
-  /** A `file` input is its path, and a `folder` input is `{ path, files }`. */
-  | { type: 'started'; taskId: string; inputs: Variables; breakpoints?: string[] }
+/** How an effect ended. */
+export type Report =
   /**
    * The value of a prompt is the answer, as given; of code, what it returned; of a question, `{ approved, text }`; of
    * a skill, `{ summary, files }`; of a read, the text or rows; and of a table, the path that it was saved at.
    */
   | { type: 'done'; key: string; value: Value }
   /** `fatal`: the fault is not in what the step was given, so neither another try nor another answer can mend it. */
-  | { type: 'failed'; key: string; kind: string; message: string; fatal?: true }
+  | { type: 'failed'; key: string; kind: string; message: string; fatal?: true };
+
+export type FlowEvent =
+  /** A `file` input is its path, and a `folder` input is `{ path, files }`. */
+  | { type: 'started'; taskId: string; inputs: Variables; breakpoints?: string[] }
+  | Report
   /** Takes a flow that has failed on from the steps and items that failed. */
   | { type: 'retried' };
 
@@ -57,7 +61,8 @@ export type Mark = Place &
   (
     | { type: 'began'; variables: Variables }
     | { type: 'ended'; status: 'done' | 'failed' | 'skipped'; produced: Variables; handle?: string; error?: string }
-    | { type: 'counted'; tally: Tally }
+    /** `item` is the index of the one that has just ended. */
+    | { type: 'counted'; tally: Tally; item?: number }
   );
 
 export type Outcome =

@@ -23,7 +23,11 @@ export function describeTally({ total, done, failed, rejected }: Tally): string 
   return [`${done} of ${total} done`, ...rest.filter(Boolean)].join(', ');
 }
 
-export const filesOf = ({ steps }: Scope): string[] => Object.values(steps).flatMap(({ files = [] }) => files);
+/** Those of the last steps lead, since they are what a flow is run for. */
+export const filesOf = (graph: Graph, { steps }: Scope): string[] =>
+  layoutOf(graph)
+    .order.toReversed()
+    .flatMap(({ id }) => steps[id]?.files ?? []);
 
 /** The End node's own text, or else the last word of each branch. What a loop left undone is never kept quiet. */
 export function summaryOf(graph: Graph, { steps }: Scope): string {

@@ -1,4 +1,4 @@
-import type { Flow } from '../flow/format.ts';
+import type { Field, Flow, LlmConfig } from '../flow/format.ts';
 
 export type SkillType = 'builtin' | 'custom' | 'system';
 
@@ -13,9 +13,15 @@ export interface InputField {
   options?: string[];
 }
 
+export interface PromptStep {
+  fields: Field[];
+  tools: NonNullable<LlmConfig['tools']>;
+}
+
 /** What carries a skill out. Paths are absolute. */
 export type Program =
-  | { kind: 'agent' }
+  /** With `step`, it is one prompt of a flow. */
+  | { kind: 'agent'; step?: PromptStep }
   | { kind: 'script'; file: string; timeoutMs: number }
   /** `repeatable`: it has no effects except through its tools, so it may be run again after a crash without asking. */
   | { kind: 'function'; file: string; timeoutMs: number; repeatable: boolean }

@@ -33,7 +33,8 @@ async function editedBranches(old: Journal, skills: SkillSource, from: string): 
     const pinned = old.pinned<Skill>(pin);
     const load = (ref: string) => skills.load(ref, { cwd: pinned.folder });
     // A skill that has gone from the disk can still run from its pin.
-    const current = await load(pinned.kind === 'command' ? pinned.id : pinned.path).catch(() => pinned);
+    const ref = pinned.kind === 'command' ? pinned.id : pinned.path;
+    const current = 'step' in pinned.program ? pinned : await load(ref).catch(() => pinned);
     for (const { id } of views) if (id === from || !sameSkill(pinned, current)) restarted.set(id, current);
   }
   return restarted;
@@ -59,7 +60,7 @@ export async function planReuse(
     cuts.set(id, seq);
     const parent = parentOf(id);
     if (!parent) return;
-    const received = eventsOf(parent).find((event) => event.type === 'tool.finished' && event.collected?.includes(id));
+    const received = eventsOf(parent).find((event) => 'collected' in event && event.collected?.includes(id));
     if (received) cut(parent, received.seq);
   }
   const afterStart = (id: string) => (eventsOf(id)[0]?.seq ?? 0) + 1;
@@ -109,9 +110,12 @@ export function recordReuse(journal: Journal, { kept, restarted, unfinished }: R
       continue;
     }
     const skill = restarted.get(branch);
-    const { input, args, forkKey }: EventOf<'branch.started'> = event;
+    const { input, args, forkKey, title }: EventOf<'branch.started'> = event;
     const reused = !unfinished.has(branch) || undefined;
-    journal.record(branch, skill ? startEvent(journal, skill, { input, args }, forkKey) : { ...event, reused });
+    journal.record(
+      branch,
+      skill ? startEvent(journal, skill, { input, args, ...(forkKey && { title }) }, forkKey) : { ...event, reused },
+    );
   }
 }
 

@@ -3,6 +3,8 @@ import { createServer } from 'node:http';
 
 export const call = (name, args = {}) => ({ name, args });
 export const calls = (...toolCalls) => ({ toolCalls });
+/** Ends a step of a flow. */
+export const answer = (values) => calls(call('answer', values));
 export const finish = (summary, artifacts) => calls(call('finish', { summary, confidence: 0.9, artifacts }));
 
 function describe(body) {
@@ -45,7 +47,7 @@ export async function startScriptedModel(script, { key, models = ['scripted'] } 
     const raw = await request.toArray().then(Buffer.concat, () => undefined);
     if (!raw) return;
     const asked = describe(JSON.parse(raw));
-    const isCheck = asked.body.tools?.length === 1;
+    const isCheck = asked.body.tools?.length === 1 && asked.body.tools[0].function.name !== 'answer';
     const id = isCheck ? 0 : requests.push(asked);
     const scripted = isCheck ? calls(call(asked.body.tools[0].function.name)) : await script(asked);
     const reply = typeof scripted === 'string' ? { text: scripted } : scripted;

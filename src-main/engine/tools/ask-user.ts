@@ -1,8 +1,21 @@
 import { z } from 'zod';
 import { oneLine } from '../../base/text.ts';
+import type { Question } from '../../inbox/types.ts';
 import { asJson, defineTool } from './tool.ts';
 
 const TITLE_LENGTH = 160;
+
+export function questionOf(question: string, options?: string[], isTyped?: boolean): Question {
+  const [firstLine = '', ...rest] = question.trim().split('\n');
+  const title = oneLine(firstLine, TITLE_LENGTH);
+  const choices = options?.length ? [...new Set(options)] : undefined;
+  return {
+    kind: choices ? 'choice' : isTyped ? 'text' : 'approval',
+    title,
+    body: (title === firstLine.trim() ? rest.join('\n').trim() : question) || undefined,
+    options: choices,
+  };
+}
 
 export const ask_user = defineTool({
   description: 'Ask the person and wait. They approve or reject, unless you give options or set free_text.',
@@ -12,15 +25,7 @@ export const ask_user = defineTool({
     free_text: z.boolean().optional().describe('True to have them type an answer'),
   }),
   async run({ question, options, free_text }, branch, key) {
-    const [firstLine = '', ...rest] = question.split('\n');
-    const title = oneLine(firstLine, TITLE_LENGTH);
-    const choices = options?.length ? [...new Set(options)] : undefined;
-    const answer = await branch.ask(`ask:${key}`, {
-      kind: choices ? 'choice' : free_text ? 'text' : 'approval',
-      title,
-      body: (title === firstLine.trim() ? rest.join('\n').trim() : question) || undefined,
-      options: choices,
-    });
+    const answer = await branch.ask(`ask:${key}`, questionOf(question, options, free_text));
     const { decision, text } = answer;
     return { ...asJson(decision === 'answered' ? { answer: text } : { decision, comment: text }), answer };
   },

@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { Problem, toFailure } from '../../base/problem.ts';
 import { clip } from '../../base/text.ts';
+import { schemaOf as schemaOfAnswer } from '../../flow/wording.ts';
+import type { PromptStep } from '../../library/types.ts';
 import type { ToolCall, ToolSpec } from '../../models/types.ts';
 import { saveFile } from '../../workspace/workspace.ts';
 import type { Branch } from '../branch.ts';
@@ -9,6 +11,7 @@ import { connectorsOf } from '../connections.ts';
 import type { ToolOutcome } from '../events.ts';
 import { translateCall } from '../host-dialect.ts';
 import { Declined } from '../jobs.ts';
+import { answer } from './answer.ts';
 import { ask_user } from './ask-user.ts';
 import { fork, wait } from './branches.ts';
 import { connector_call, connector_tools } from './connectors.ts';
@@ -50,6 +53,7 @@ const TOOLS = Object.entries<Tool>({
   wait,
   ask_user,
   finish,
+  answer,
   connector_tools,
   connector_call,
   ...authoringTools,
@@ -78,16 +82,26 @@ function schemaOf({ input }: Tool): Record<string, unknown> {
   );
 }
 
-const offered = (fileTools: boolean, hasConnectors: boolean) =>
+const READING = ['read_file', 'list_files', 'query_table'];
+const NOT_IN_STEPS = ['search', 'help', 'skill', 'import_skill', 'fork', 'wait', 'finish'];
+
+/** A flow's step gets only what its node allows: the order of the work is the flow's alone. */
+function isAllowed(name: string, step: PromptStep | undefined): boolean {
+  if (name === 'answer') return Boolean(step?.fields.length);
+  if (!step) return true;
+  return step.tools === 'all' ? !NOT_IN_STEPS.includes(name) : step.tools === 'read' && READING.includes(name);
+}
+
+const offered = (fileTools: boolean, hasConnectors: boolean, step: PromptStep | undefined) =>
   [...(fileTools ? WITH_FILES : WITHOUT_FILES)].filter(
-    ([, tool]) => !tool.codeOnly && (hasConnectors || !tool.needsConnectors),
+    ([name, tool]) => !tool.codeOnly && (hasConnectors || !tool.needsConnectors) && isAllowed(name, step),
   );
 
-export const toolSpecs = (fileTools: boolean, hasConnectors = false): ToolSpec[] =>
-  offered(fileTools, hasConnectors).map(([name, tool]) => ({
+export const toolSpecs = (fileTools: boolean, hasConnectors = false, step?: PromptStep): ToolSpec[] =>
+  offered(fileTools, hasConnectors, step).map(([name, tool]) => ({
     name,
     description: tool.description,
-    parameters: schemaOf(tool),
+    parameters: step && tool === answer ? schemaOfAnswer(step.fields) : schemaOf(tool),
   }));
 
 function parseInput(tool: Tool, { name, arguments: text }: Omit<ToolCall, 'id'>): Record<string, unknown> {
@@ -131,9 +145,12 @@ export async function callTool(
   const tools = branch.context.fileTools ? WITH_FILES : WITHOUT_FILES;
   try {
     const tool = tools.get(call.name);
-    if (!tool || (forModel && tool.codeOnly)) {
-      const names = offered(branch.context.fileTools, (await connectorsOf(branch)).length > 0).map(([name]) => name);
-      const advice = `The tools are ${names.join(', ')}. A skill is run with fork.`;
+    const step = branch.promptStep;
+    // In a step, `finish` is as good as a plain reply.
+    if (!tool || (forModel && (tool.codeOnly || (tool !== finish && !isAllowed(call.name, step))))) {
+      const hasConnectors = (await connectorsOf(branch)).length > 0;
+      const names = offered(branch.context.fileTools, hasConnectors, step).map(([name]) => name);
+      const advice = `The tools are ${names.join(', ') || 'none'}.${step ? '' : ' A skill is run with fork.'}`;
       throw new Problem('unknown-tool', `There is no tool named ${call.name}. ${advice}`);
     }
     const outcome = await tool.run(parseInput(tool, call), branch, key);

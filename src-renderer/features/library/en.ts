@@ -46,7 +46,14 @@ export default {
   },
   noMatch: { title: 'No skill matches', text: 'Try other words, or look for a new skill in Discover.' },
   empty: { title: 'Your library is empty', text: 'Drop a skill’s folder here, or choose Add skill.' },
-  kinds: { agent: 'AI skill', script: 'Script', function: 'Function', command: 'Command', channel: 'Channel' },
+  kinds: {
+    agent: 'AI skill',
+    script: 'Script',
+    function: 'Function',
+    command: 'Command',
+    channel: 'Channel',
+    flow: 'Flow',
+  },
   skill: {
     missing: 'This skill is not in your library',
     broken: 'This skill cannot run',
