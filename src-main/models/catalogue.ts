@@ -4,6 +4,7 @@ import type { Store } from '../store/store.ts';
 import { environmentAddresses } from './access.ts';
 import { proveToolUse } from './check.ts';
 import { Connections } from './connections.ts';
+import { Shelf } from './embedded/shelf.ts';
 import { unwrap, variable } from './environment.ts';
 import { Gate } from './gate.ts';
 import { ProviderModel, slotsFor } from './model.ts';
@@ -62,6 +63,7 @@ export class Catalogue implements ModelCatalogue {
       const facts = this.#connections.savedFacts(provider, server.baseUrl).find((each) => each.id === id) ?? { id };
       models.set(id, (model = new ProviderModel(server, facts, gate, () => this.#prices.get()[refOf(id, provider)])));
     }
+    if (provider.id === 'embedded') await new Shelf(server.home).pathOf(id);
     await model.learn();
     return model;
   }
@@ -90,7 +92,7 @@ export class Catalogue implements ModelCatalogue {
     };
     const found = await Promise.allSettled(
       Object.values(providers)
-        .filter(({ local }) => local)
+        .filter(({ local, id }) => local && id !== 'embedded')
         .map(detect),
     );
     return found.filter((result) => result.status === 'fulfilled').map(({ value }) => value);
@@ -156,6 +158,10 @@ export class Catalogue implements ModelCatalogue {
       return this.#prices.set(kept ? { ...others, [refOf(id, provider)]: kept } : others);
     };
     await (this.#priceEdits = this.#priceEdits.then(edit, edit));
+  }
+
+  async close(): Promise<void> {
+    await (await import('./embedded/host.ts')).unload();
   }
 
   #defaultRef(): string | undefined {

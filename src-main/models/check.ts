@@ -15,6 +15,8 @@ export async function proveToolUse(model: ProviderModel): Promise<void> {
     system: 'You act by calling tools.',
     messages: [{ role: 'user', content: `Call the ${TOOL.name} tool now.` }],
     tools: [TOOL],
+    // Its grammar makes any embedded model able to call tools, so the check is that it loads and answers.
+    ...(model.server.provider.id === 'embedded' && { mustCallTool: true }),
     // Reasoning models think first, and that counts as output.
     maxOutputTokens: 4096,
     cacheKey: TOOL.name,

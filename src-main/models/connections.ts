@@ -41,7 +41,7 @@ export class Connections {
     const fixed = { id, name, local, needsKey: needsKey(provider), canSignIn: id === 'openrouter', getUrl };
     try {
       const { saved, baseUrl, keySource, connected } = this.#standing(provider);
-      return { ...fixed, baseUrl, connected, keySource, model: saved?.model };
+      return { ...fixed, baseUrl: id === 'embedded' ? '' : baseUrl, connected, keySource, model: saved?.model };
     } catch (error) {
       // A mistyped variable is reported when its provider is used.
       if (!(error instanceof ModelError)) throw error;
@@ -52,7 +52,9 @@ export class Connections {
   /** The address and key in force. Throws `no-model` where there are none. */
   async current(provider: Provider): Promise<{ addresses: string[]; key: string | undefined }> {
     const { saved, addresses, baseUrl, connected } = this.#standing(provider);
-    if (!connected) throw saved?.key?.in === 'memory' ? forgotten(provider) : notSetUp(provider);
+    // An embedded model needs only its file.
+    if (!connected && provider.id !== 'embedded')
+      throw saved?.key?.in === 'memory' ? forgotten(provider) : notSetUp(provider);
     return {
       addresses,
       key: requireKey(provider, await this.#keyFor(provider, baseUrl, saved), () => notSetUp(provider)),

@@ -1,3 +1,4 @@
+import { homeFolder } from '../base/locations.ts';
 import type { Store } from '../store/store.ts';
 import { environmentAddresses, environmentKey, notSetUp, pastedAddresses, requireKey } from './access.ts';
 import { Catalogue } from './catalogue.ts';
@@ -19,14 +20,15 @@ interface Options {
   timing?: Partial<Timing>;
 }
 
-const surroundings = ({ env, fetch, timing }: Options): Surroundings => ({
+const surroundings = ({ env, fetch, timing }: Options, home = homeFolder(env)): Surroundings => ({
   env,
+  home,
   timing,
   transport: createTransport(env, fetch),
 });
 
 export const createModels = (options: Options & { store: Store }): ModelCatalogue =>
-  new Catalogue(options.store, surroundings(options));
+  new Catalogue(options.store, surroundings(options, options.store.home));
 
 function standaloneModel(options: Options & Connection & { model: string }): ProviderModel {
   const { env, baseUrl } = options;

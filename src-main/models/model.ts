@@ -167,6 +167,6 @@ export class ProviderModel implements Model {
 
 /** How many requests a provider gets at once. */
 export function slotsFor({ provider, isLoopback }: Server): number {
-  if (provider.local) return 4;
+  if (provider.local) return provider.id === 'embedded' ? 1 : 4;
   return provider.id === 'custom' && isLoopback ? 64 : 16;
 }

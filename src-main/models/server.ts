@@ -12,6 +12,8 @@ import { ModelError } from './types.ts';
 
 export interface Surroundings {
   env: Environment;
+  /** The data folder. */
+  home: string;
   transport: Transport;
   timing?: Partial<Timing>;
 }
@@ -36,6 +38,7 @@ export class Server implements Party {
   readonly provider: Provider;
   readonly key: string | undefined;
   readonly env: Environment;
+  readonly home: string;
   readonly isPrivate: boolean;
   readonly isLoopback: boolean;
   readonly timing: Timing;
@@ -48,11 +51,12 @@ export class Server implements Party {
     provider: Provider,
     baseUrls: string[],
     key: string | undefined,
-    { env, transport, timing }: Surroundings,
+    { env, home, transport, timing }: Surroundings,
   ) {
     this.provider = provider;
     this.key = key;
     this.env = env;
+    this.home = home;
     this.#baseUrls = baseUrls;
     this.#transport = transport;
     this.isPrivate = isPrivate(new URL(this.baseUrl));

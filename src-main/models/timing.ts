@@ -13,6 +13,8 @@ export interface Timing {
   lookUp: number;
   /** Long enough to type a password into the keychain's prompt. */
   keychain: number;
+  /** How long a model on this computer stays in memory after its last reply. */
+  unloadAfter: number;
 }
 
 const MINUTE = 60_000;
@@ -26,6 +28,7 @@ export const HOSTED_TIMING: Timing = {
   failing: 2500,
   lookUp: 15_000,
   keychain: 20_000,
+  unloadAfter: 5 * MINUTE,
 };
 
 /** A local server is silent while it loads the model and reads the prompt, and some hold back a whole tool call. */

@@ -12,17 +12,22 @@ export interface Outgoing {
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 export type Transport = (url: URL, request: Outgoing) => Promise<Incoming>;
 
-function proxyFromEnvironment(env: Environment): Transport | undefined {
+export function proxiesOf(env: Environment): Record<'httpProxy' | 'httpsProxy' | 'noProxy', string> {
   const read = (name: string) => variable(env, name, name.toUpperCase()) ?? '';
   const [httpProxy = '', httpsProxy = ''] = [read('http_proxy'), read('https_proxy')].map((proxy) =>
     !proxy || proxy.includes('://') ? proxy : `http://${proxy}`,
   );
-  if (!httpProxy && !httpsProxy) return undefined;
+  return { httpProxy, httpsProxy, noProxy: read('no_proxy') };
+}
+
+function proxyFromEnvironment(env: Environment): Transport | undefined {
+  const proxies = proxiesOf(env);
+  if (!proxies.httpProxy && !proxies.httpsProxy) return undefined;
   const load = async () => {
     const { EnvHttpProxyAgent } = await import('undici');
     // Silence is timed by the caller.
     const timeouts = { headersTimeout: 0, bodyTimeout: 0 };
-    return new EnvHttpProxyAgent({ httpProxy, httpsProxy, noProxy: read('no_proxy'), ...timeouts });
+    return new EnvHttpProxyAgent({ ...proxies, ...timeouts });
   };
   let agent: ReturnType<typeof load> | undefined;
   return async (url, request) => {

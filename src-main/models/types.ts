@@ -106,6 +106,8 @@ export type ModelErrorCode =
   | 'context-full'
   /** The stream broke, stalled or ended early. It may have been billed, so the caller decides whether to repeat it. */
   | 'interrupted'
+  /** A model on this computer did not load, or its process ended. */
+  | 'cannot-run'
   | 'refused';
 
 export class ModelError extends Problem {
@@ -122,7 +124,16 @@ export class ModelError extends Problem {
 }
 
 export type ProviderId =
-  'openrouter' | 'openai' | 'anthropic' | 'gemini' | 'deepseek' | 'ollama' | 'lmstudio' | 'llamacpp' | 'custom';
+  | 'openrouter'
+  | 'openai'
+  | 'anthropic'
+  | 'gemini'
+  | 'deepseek'
+  | 'ollama'
+  | 'lmstudio'
+  | 'llamacpp'
+  | 'custom'
+  | 'embedded';
 
 /** A provider as screens see it. It never holds the key. */
 export interface ProviderView {
@@ -187,4 +198,6 @@ export interface ModelCatalogue extends ModelSource {
   setDefault(ref: string): Promise<void>;
   /** Null goes back to the known price. */
   setPrice(ref: string, rates: Rates | null): Promise<void>;
+  /** Unloads the model on this computer. */
+  close(): Promise<void>;
 }

@@ -102,7 +102,7 @@ export const installCommands = {
 
   /** An empty text goes back to GitHub itself. */
   'install.updateSettings': command(PEOPLE, { github: z.string().max(4096) }, async ({ github }, runtime) => {
-    const { readMirror } = await import('../../library/readiness/settings.ts');
+    const { readMirror } = await import('../../models/hub/address.ts');
     await savedMirror(runtime).set(readMirror(github));
     return mirrors(runtime);
   }),

@@ -11,6 +11,7 @@ const provider = z.enum([
   'lmstudio',
   'llamacpp',
   'custom',
+  'embedded',
 ]);
 const connection = z.object({
   provider,

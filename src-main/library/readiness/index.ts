@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { Problem } from '../../base/problem.ts';
+import { readMirror } from '../../models/hub/address.ts';
 import { unwrap } from '../../models/environment.ts';
 import type { Skill } from '../types.ts';
 import { assess } from './assessment.ts';
@@ -10,7 +11,7 @@ import { Fixes } from './fixes.ts';
 import { missingIn } from './missing.ts';
 import { OLDEST_PYTHON, probe, Pythons } from './pythons.ts';
 import { Secrets } from './secrets.ts';
-import { Choices, PRESETS, readMirror } from './settings.ts';
+import { Choices, PRESETS } from './settings.ts';
 import { npmPackage, pythonPackage } from './specifiers.ts';
 import { survey } from './survey.ts';
 import { toolkitFor } from './toolkit.ts';

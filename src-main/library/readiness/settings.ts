@@ -1,6 +1,5 @@
-import { Problem } from '../../base/problem.ts';
-import { isPrivate } from '../../models/address.ts';
-import { type Environment, unwrap, variable } from '../../models/environment.ts';
+import { type Environment, variable } from '../../models/environment.ts';
+import { readMirror } from '../../models/hub/address.ts';
 import { Setting } from '../../store/settings.ts';
 import type { Store } from '../../store/store.ts';
 import type { ReadinessSettings, SettingsView } from './types.ts';
@@ -36,20 +35,6 @@ export const PRESETS: SettingsView['presets'] = [
     },
   },
 ];
-
-/** A mirror's address from however it was pasted. */
-export function readMirror(pasted: string): string {
-  const text = unwrap(pasted);
-  if (!text) return '';
-  const refuse = (fault: string) => new Problem('bad-mirror', `The download mirror's address ${fault}`);
-  const url = URL.parse(text.includes('://') ? text : `https://${text}`);
-  if (!url || !/^https?:$/.test(url.protocol) || url.search) throw refuse('is not a web address. Copy it again.');
-  if (url.username || url.password) throw refuse('holds a password. In Settings, enter a mirror that needs none.');
-  if (url.protocol === 'http:' && !isPrivate(url)) {
-    throw refuse('must start with https://, or downloads could be changed on their way. Correct it in Settings.');
-  }
-  return url.origin + url.pathname.replace(/\/+$/, '');
-}
 
 /** The named Python and the mirrors: from Skillbook's variables, then what is saved, then the tools' own variables. */
 export class Choices {

@@ -1,23 +1,13 @@
 import { rm } from 'node:fs/promises';
 import { type Failure, toFailure } from '../../base/problem.ts';
-import { isLoopback } from '../../models/address.ts';
-import { type Environment, variable } from '../../models/environment.ts';
-import type { Fetch } from '../../models/transport.ts';
-import { Setting } from '../../store/settings.ts';
-import type { Store } from '../../store/store.ts';
-import { readMirror } from '../readiness/settings.ts';
+import { environmentMirror, type HubOptions, readMirror, savedMirror, withHub } from '../../models/hub/address.ts';
+import type { Setting } from '../../store/settings.ts';
 import type { SkillSummary } from '../types.ts';
 import { downloadModel, receivedBytes } from './download.ts';
 import { cancelled, MeaningIndex } from './meaning-index.ts';
 import { hasModel, MODEL, MODEL_BYTES, modelFolder } from './model.ts';
 
-const HUB = 'https://huggingface.co';
-
-export interface MeaningOptions {
-  store: Store;
-  env: Environment;
-  fetch?: Fetch;
-}
+export type MeaningOptions = HubOptions;
 
 export interface MeaningStatus {
   state: 'absent' | 'downloading' | 'indexing' | 'ready' | 'failed';
@@ -44,7 +34,7 @@ export class Meaning {
   constructor(options: MeaningOptions) {
     this.#options = options;
     this.#folder = modelFolder(options.store.home);
-    this.#mirror = new Setting(options.store, 'search-mirror', '');
+    this.#mirror = savedMirror(options.store);
   }
 
   /** The index of these skills, started if need be. Undefined without a working model: this never downloads one. */
@@ -85,7 +75,7 @@ export class Meaning {
     const about = {
       model: MODEL.name,
       bytes: { received: Math.min(received, MODEL_BYTES), total: MODEL_BYTES },
-      mirror: { saved: this.#mirror.get(), fromEnvironment: this.#mirrorFromEnvironment() },
+      mirror: { saved: this.#mirror.get(), fromEnvironment: environmentMirror(this.#options.env) },
     };
     if (failure) return { state: 'failed', failure, ...about };
     if (!present) return { state: this.#setUp ? 'downloading' : 'absent', ...about };
@@ -129,22 +119,7 @@ export class Meaning {
     if (this.#index?.ended) this.#index = undefined;
   }
 
-  #mirrorFromEnvironment(): string | undefined {
-    return variable(this.#options.env, 'HF_ENDPOINT');
-  }
-
-  async #download(signal: AbortSignal): Promise<void> {
-    const { env, fetch } = this.#options;
-    const endpoint = readMirror(this.#mirrorFromEnvironment() ?? this.#mirror.get()) || HUB;
-    const download = { folder: this.#folder, endpoint, signal };
-    if (fetch || isLoopback(new URL(endpoint))) return downloadModel({ ...download, fetch: fetch ?? globalThis.fetch });
-
-    const undici = await import('undici');
-    const read = (name: string) => variable(env, name, name.toUpperCase()) ?? '';
-    const proxy = (name: string) => read(name).replace(/^(?!$|.*:\/\/)/, 'http://');
-    const proxies = { httpProxy: proxy('http_proxy'), httpsProxy: proxy('https_proxy'), noProxy: read('no_proxy') };
-    const dispatcher = new undici.EnvHttpProxyAgent(proxies);
-    const proxied = (url: string, request: object) => undici.fetch(url, { ...request, dispatcher });
-    await downloadModel({ ...download, fetch: proxied as unknown as Fetch }).finally(() => dispatcher.destroy());
+  #download(signal: AbortSignal): Promise<void> {
+    return withHub(this.#options, (hub) => downloadModel({ ...hub, folder: this.#folder, signal }));
   }
 }

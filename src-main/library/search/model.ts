@@ -1,11 +1,7 @@
-import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { type HubFile, sizeOf } from '../../models/hub/download.ts';
 
-export interface ModelFile {
-  path: string;
-  size: number;
-  sha256: string;
-}
+export type ModelFile = HubFile;
 
 export const DIMENSIONS = 384;
 
@@ -30,12 +26,6 @@ export const MODEL_BYTES = MODEL.tokenizer.size + MODEL.weights.size;
 /** Holds the model and the vectors made with it. */
 export const modelFolder = (home: string): string => join(home, 'search', basename(MODEL.name));
 export const placeOf = (folder: string, file: ModelFile): string => join(folder, basename(file.path));
-
-export const sizeOf = (path: string): Promise<number> =>
-  stat(path).then(
-    ({ size }) => size,
-    () => 0,
-  );
 
 export async function hasModel(folder: string): Promise<boolean> {
   const whole = await Promise.all(MODEL_FILES.map(async (file) => (await sizeOf(placeOf(folder, file))) === file.size));

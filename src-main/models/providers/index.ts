@@ -2,6 +2,7 @@ import { ModelError, type ProviderId } from '../types.ts';
 import { anthropic } from './anthropic.ts';
 import { custom } from './custom.ts';
 import { deepseek } from './deepseek.ts';
+import { embedded } from './embedded.ts';
 import { gemini } from './gemini.ts';
 import { llamacpp } from './llamacpp.ts';
 import { lmstudio } from './lmstudio.ts';
@@ -20,6 +21,7 @@ export const providers: Record<ProviderId, Provider> = {
   lmstudio,
   llamacpp,
   custom,
+  embedded,
 };
 
 export const needsKey = ({ local, id }: Provider): boolean => !local && id !== 'custom';

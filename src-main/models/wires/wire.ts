@@ -10,7 +10,7 @@ export interface Target {
   readonly server: Server;
   readonly id: string;
   readonly ref: string;
-  readonly contextTokens: number | undefined;
+  contextTokens: number | undefined;
 }
 
 export interface WireRequest extends ModelRequest {

@@ -9,9 +9,9 @@ const props = defineProps<{ providers: ProviderView[]; running: ProviderId[] }>(
 defineEmits<{ choose: [id: ProviderId] }>();
 
 const groupOf = ({ id, needsKey }: ProviderView) =>
-  props.running.includes(id) ? 'running' : needsKey ? 'hosted' : 'own';
+  id === 'embedded' ? id : props.running.includes(id) ? 'running' : needsKey ? 'hosted' : 'own';
 const groups = computed(() =>
-  ['running', 'hosted', 'own']
+  ['running', 'embedded', 'hosted', 'own']
     .map((name) => ({ name, members: props.providers.filter((provider) => groupOf(provider) === name) }))
     .filter(({ members }) => members.length),
 );
@@ -27,7 +27,7 @@ const groups = computed(() =>
       :aria-label="t(`models.provider.groups.${name}`)"
     >
       <p class="small muted">{{ t(`models.provider.groups.${name}`) }}</p>
-      <div class="providers">
+      <div class="providers" :class="name">
         <button
           v-for="provider in members"
           :key="provider.id"
@@ -36,11 +36,14 @@ const groups = computed(() =>
           data-row
           @click="$emit('choose', provider.id)"
         >
-          <span class="tile" :class="name === 'running' ? 'tone-success' : 'tone-neutral'">
+          <span
+            class="tile"
+            :class="name === 'running' ? 'tone-success' : name === 'embedded' ? 'tone-accent' : 'tone-neutral'"
+          >
             <component :is="provider.local ? Laptop : provider.needsKey ? Cloud : Server" />
           </span>
           <span class="grow">
-            <strong class="truncate">{{ provider.name }}</strong>
+            <strong class="truncate">{{ name === 'embedded' ? t('models.provider.embedded') : provider.name }}</strong>
             <span class="truncate small muted">{{ t(`models.provider.about.${provider.id}`) }}</span>
           </span>
           <span v-if="name === 'running'" class="tag tone-success">{{ t('models.provider.running') }}</span>
@@ -56,6 +59,9 @@ const groups = computed(() =>
   display: grid;
   grid-template-columns: repeat(2, minmax(0, 1fr));
   gap: 8px;
+}
+.embedded {
+  grid-template-columns: minmax(0, 1fr);
 }
 .row {
   gap: 10px;

@@ -6,6 +6,7 @@ import { t } from '../../i18n.ts';
 import AppButton from '../../shared/components/AppButton.vue';
 import AppSwitch from '../../shared/components/AppSwitch.vue';
 import AccessFields from './AccessFields.vue';
+import EmbeddedStep from './EmbeddedStep.vue';
 import ModelList from './ModelList.vue';
 import ProviderStep from './ProviderStep.vue';
 import type { Setup } from './setup.ts';
@@ -19,6 +20,7 @@ const form = toRef(() => props.setup.form);
 const words = computed(() => {
   const { step, provider } = props.setup;
   if (step === 'provider' || !provider) return [t('models.provider.title'), t('models.provider.text')];
+  if (provider.id === 'embedded') return [t('models.embedded.title'), t('models.embedded.text')];
   if (step === 'model') return [t('models.list.title'), t('models.list.text')];
   const kind = provider.local ? 'local' : provider.needsKey ? 'hosted' : 'custom';
   const name = kind === 'custom' ? t('models.access.server') : provider.name;
@@ -62,6 +64,13 @@ onUnmounted(() => props.setup.go('provider'));
       :providers="overview.providers"
       :running="setup.detected?.map(({ provider }) => provider) ?? []"
       @choose="setup.choose"
+    />
+    <EmbeddedStep
+      v-else-if="setup.provider.id === 'embedded'"
+      v-model:make-default="form.makeDefault"
+      :overview
+      @back="setup.go('provider')"
+      @connected="setup.finish"
     />
     <template v-else>
       <template v-if="setup.step === 'access'">

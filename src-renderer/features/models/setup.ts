@@ -65,7 +65,7 @@ export function useSetup(onConnected: (model: string) => void) {
       makeDefault: store.lacksDefault || Boolean(store.overview?.defaultModel?.endsWith(`@${id}`)),
     });
     if (running) offer(running.models);
-    else go('access');
+    else go(id === 'embedded' ? 'model' : 'access');
   }
 
   const list = () =>
@@ -81,6 +81,12 @@ export function useSetup(onConnected: (model: string) => void) {
       await store.refresh();
       return () => onConnected(model);
     });
+
+  /** For a step that connects the model itself. */
+  async function finish(model: string): Promise<void> {
+    await store.refresh();
+    onConnected(model);
+  }
 
   const signIn = () =>
     perform(async ({ provider }) => {
@@ -110,6 +116,7 @@ export function useSetup(onConnected: (model: string) => void) {
     choose,
     list,
     connect,
+    finish,
     signIn,
     retry,
   });

@@ -22,8 +22,10 @@ const leaving = shallowRef<ProviderView>();
 const onlyInEnvironment = ({ keySource, model }: ProviderView) =>
   !model && (keySource === 'environment' || keySource === 'none');
 
-const detailOf = ({ keySource, needsKey, baseUrl }: ProviderView) =>
-  [!needsKey && baseUrl, t(`settings.models.key.${keySource}`)].filter(Boolean).join(' · ');
+const detailOf = ({ id, keySource, needsKey, baseUrl }: ProviderView) =>
+  id === 'embedded'
+    ? t('models.embedded.fromSettings')
+    : [!needsKey && baseUrl, t(`settings.models.key.${keySource}`)].filter(Boolean).join(' · ');
 
 function defaultHint() {
   if (props.overview.defaultFromEnvironment) return t('settings.models.defaultFromEnvironment');
@@ -73,7 +75,11 @@ const disconnect = ({ id }: ProviderView) => attempt(() => invoke('models.discon
         <span v-if="onlyInEnvironment(provider) || provider.keySource === 'environment'" class="tag tone-neutral">
           {{ t('settings.models.environment') }}
         </span>
+        <AppButton v-if="provider.id === 'embedded'" compact @click="openSetup(provider.id)">
+          {{ t('models.embedded.manage') }}
+        </AppButton>
         <AppButton
+          v-else
           compact
           :aria-label="t('settings.models.changeNamed', { name: provider.name })"
           @click="openSetup(provider.id)"
@@ -81,7 +87,7 @@ const disconnect = ({ id }: ProviderView) => attempt(() => invoke('models.discon
           {{ t('settings.models.change') }}
         </AppButton>
         <AppButton
-          v-if="!onlyInEnvironment(provider)"
+          v-if="!onlyInEnvironment(provider) && provider.id !== 'embedded'"
           compact
           quiet
           :aria-label="t('settings.models.disconnectNamed', { name: provider.name })"

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sha256 } from '../../../src-main/base/text.ts';
 import { downloadModel } from '../../../src-main/library/search/download.ts';
-import { sizeOf } from '../../../src-main/library/search/model.ts';
+import { sizeOf } from '../../../src-main/models/hub/download.ts';
 import { tempFolder } from '../../support/folders.ts';
 import { startHub } from './hub.ts';
 
