@@ -18,6 +18,6 @@ export {
 } from './embedding/skills.ts';
 
 /** A skill that writes a new skill into the workspace, from a description. */
-export const SCAFFOLD_ENTRY = resourcePath('authoring', 'scaffold', 'entry.md');
+export const SCAFFOLD_ENTRY = resourcePath('authoring', 'scaffold', 'entry.js');
 /** A skill that reviews an attached skill, and reports what to improve. */
 export const OPTIMIZER_ENTRY = resourcePath('authoring', 'optimizer', 'entry.md');

@@ -1,4 +1,6 @@
 import { basename, dirname } from 'node:path';
+import { resourcePath } from '../base/locations.ts';
+import { isInside } from '../base/paths.ts';
 import { oneLine } from '../base/text.ts';
 import { readFields } from './fields.ts';
 import { isEntryName } from './paths.ts';
@@ -9,6 +11,7 @@ import type { SkillFile } from './walk.ts';
 const MAX_NAME = 128;
 const MAX_DESCRIPTION = 2048;
 const MAX_ALIASES = 50;
+const AUTHORING = resourcePath('authoring');
 
 function nameFromPath({ path, packageRoot }: SkillFile): string {
   const file = basename(path);
@@ -37,7 +40,8 @@ export function describe(file: SkillFile, settings: Settings, program: Program):
     path: file.path,
     folder: dirname(file.path),
     packageRoot: file.packageRoot,
-    trusted: file.builtin,
+    // The skills that write and review others ship with the app too, but are in no library.
+    trusted: file.builtin || isInside(file.path, AUTHORING),
     program,
     input: asText(settings.input),
     output: asText(settings.output),

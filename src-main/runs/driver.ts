@@ -91,6 +91,11 @@ export class Driver {
         tree.context.modelChosenForRetry = true;
         journal.include(updateRun(journal.runId, { setup: JSON.stringify(setup) }));
       }
+      if (order.type === 'follow-up' && order.added) {
+        const added = [...(setup.added ?? []), ...order.added];
+        setup.added = [...new Map(added.map((each) => [each.name, each])).values()];
+        journal.include(updateRun(journal.runId, { setup: JSON.stringify(setup) }));
+      }
       const wasIdle = tree.idle;
       if (order.type === 'stop' && order.branch === ROOT) this.#stopped = true;
       await carryOut(tree, order, () => journal.include(deleteOrder(id)));

@@ -4,12 +4,15 @@ import type { BranchView } from '../engine/branch-view.ts';
 import { allowanceOf, type Ending, type EventOf, type JournalEvent, ROOT, type RunEvent } from '../engine/events.ts';
 import { NO_USAGE, type Usage } from '../engine/usage.ts';
 import type { Inbox } from '../inbox/inbox.ts';
-import { readBranchViews, readEvents, readLastEvent } from '../store/journal.ts';
+import { readBranchViews, readEvents, readEventsOf, readLastEvent } from '../store/journal.ts';
 import { readOrders, readRun, readRunIds, readRuns, type RunFilter, type RunRow } from '../store/run-rows.ts';
 import type { Store } from '../store/store.ts';
-import type { Workspace } from '../workspace/workspace.ts';
+import type { Artifact, Workspace } from '../workspace/workspace.ts';
 import { RunFolder } from './run-folder.ts';
 import type { Origin, RunDetail, RunSetup, RunStatus, RunSummary } from './types.ts';
+
+const within = (root: string, artifacts: Artifact[]) =>
+  artifacts.map((artifact) => ({ ...artifact, path: join(root, artifact.path) }));
 
 /** Runs as they are on record, whichever process owns them. */
 export class History {
@@ -41,8 +44,15 @@ export class History {
     const branches = readBranchViews<BranchView>(this.#store, id, afterSeq);
     const job = this.last(id, ROOT, 'job.finished');
     const decided = this.last(id, ROOT, 'changes.decided');
+    const workspace = this.workspace(id).root;
+    const endings = this.eventsOf(id, ROOT, ['branch.ended', 'branch.reopened']);
+    const earlier = endings.findLast((event) => event.type === 'branch.ended' && event.status === 'completed');
     return {
       ...summary,
+      earlier:
+        earlier?.type === 'branch.ended' && earlier !== endings.at(-1)
+          ? { summary: earlier.summary, artifacts: within(workspace, earlier.artifacts) }
+          : undefined,
       changes: decided && {
         setId: decided.setId,
         counts: decided.counts,
@@ -52,8 +62,8 @@ export class History {
       seq: branches.reduce((seq, view) => Math.max(seq, view.seq), afterSeq),
       branches,
       requests: this.#inbox.open(id),
-      workspace: this.workspace(id).root,
-      attachments: setup.attachments.map(({ name, source }) => name || source),
+      workspace,
+      attachments: [...setup.attachments, ...(setup.added ?? [])].map(({ name, source }) => name || source),
       model: setup.model,
       limits: { ...setup.limits, ...allowanceOf(setup.limits, this.last(id, ROOT, 'limit.raised')) },
       rerunOf: setup.rerunOf,
@@ -67,15 +77,23 @@ export class History {
     };
   }
 
+  /** The root comes first. */
+  branches(id: string): BranchView[] {
+    return readBranchViews<BranchView>(this.#store, this.row(id).id);
+  }
+
   branch(id: string, branch: string): BranchView {
-    this.row(id);
-    const view = readBranchViews<BranchView>(this.#store, id).find((each) => each.id === branch);
+    const view = this.branches(id).find((each) => each.id === branch);
     if (!view) throw new Problem('branch-not-found', `This run has no branch ${branch}.`);
     return view;
   }
 
   events(id: string, branch: string, afterSeq?: number, limit?: number): JournalEvent[] {
     return readEvents<RunEvent>(this.#store, id, branch, afterSeq, limit);
+  }
+
+  eventsOf<Type extends RunEvent['type']>(id: string, branch: string, types: Type[]) {
+    return readEventsOf<EventOf<Type>>(this.#store, id, branch, types);
   }
 
   last<Type extends RunEvent['type']>(id: string, branch: string, type: Type): EventOf<Type> | undefined {
@@ -127,7 +145,7 @@ export class History {
       origin: row.origin as Origin,
       summary: row.summary,
       confidence,
-      artifacts: artifacts.map((artifact) => ({ ...artifact, path: join(root, artifact.path) })),
+      artifacts: within(root, artifacts),
       failure:
         status === 'interrupted' ? this.interruptions.get(row.id) : row.status === 'running' ? undefined : failure,
       usage: row.usage ? (JSON.parse(row.usage) as Usage) : NO_USAGE,

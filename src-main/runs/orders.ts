@@ -2,9 +2,8 @@ import { Problem } from '../base/problem.ts';
 import type { Branch } from '../engine/branch.ts';
 import { ROOT } from '../engine/events.ts';
 import type { RunTree } from '../engine/run-tree.ts';
+import { TRY_DIFFERENTLY } from './messages.ts';
 import type { Order } from './types.ts';
-
-const TRY_DIFFERENTLY = 'You were repeating the same step. Take a different approach, or finish and say what is wrong.';
 
 const endedEarly = ({ view }: Branch): boolean => view.status === 'failed' || view.status === 'cancelled';
 

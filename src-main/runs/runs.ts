@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { rm } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { newId } from '../base/ids.ts';
 import { Problem, toFailure } from '../base/problem.ts';
@@ -12,6 +13,7 @@ import type { Store } from '../store/store.ts';
 import type { ChangeStatus } from '../workspace/change-types.ts';
 import { Driver } from './driver.ts';
 import type { History } from './history.ts';
+import { withFiles } from './messages.ts';
 import { buildTree, type Holding, takeOver } from './ownership.ts';
 import { fillWorkspace, type Plan, planRun } from './preparation.ts';
 import { copyFiles, planReuse, recordReuse, startsOver } from './rerun.ts';
@@ -55,10 +57,14 @@ export class Runs extends EventEmitter<{ draft: [runId: string, draft: Draft]; r
     return this.launch(await planRun(this.services, request, defaults));
   }
 
-  launch({ skill, task, setup }: Plan, id = newId()): Promise<string> {
+  /** `listed` is what history shows in place of the skill's id and title. */
+  launch(
+    { skill, task, setup, listed }: Plan & { listed?: Pick<RunRow, 'skill' | 'title'> },
+    id = newId(),
+  ): Promise<string> {
     return this.#create(
       id,
-      { skill: skill.id, title: skill.title, input: task.input },
+      { skill: skill.id, title: skill.title, input: task.input, ...listed },
       setup,
       async ({ folder, journal }) => {
         const text = await fillWorkspace(folder, setup);
@@ -76,7 +82,8 @@ export class Runs extends EventEmitter<{ draft: [runId: string, draft: Draft]; r
     if (row.status === 'running') throw new Problem('run-unfinished', UNFINISHED);
     const oldSetup = this.#history.setup(oldId);
     const reuse = await planReuse(new Journal(this.#store, oldId), this.services.skills, from, mode);
-    const setup = { ...oldSetup, model: model ?? oldSetup.model, workspace: undefined, rerunOf: oldId };
+    const added = startsOver(reuse) ? undefined : oldSetup.added;
+    const setup = { ...oldSetup, added, model: model ?? oldSetup.model, workspace: undefined, rerunOf: oldId };
     return this.#create(newId(), row, setup, async ({ folder, journal }) => {
       if (startsOver(reuse)) await fillWorkspace(folder, setup);
       else await copyFiles(this.#history.folder(oldId), oldSetup, folder, reuse);
@@ -117,11 +124,23 @@ export class Runs extends EventEmitter<{ draft: [runId: string, draft: Draft]; r
     return id;
   }
 
-  async followUp(id: string, text: string): Promise<void> {
+  async followUp(id: string, text: string, paths: string[] = []): Promise<void> {
     const { status, kind } = this.#history.branch(id, ROOT);
     if (kind !== 'agent') throw new Problem('no-follow-up', 'This skill uses no model, so it cannot take a message.');
     if (status === 'running') throw new Problem('run-unfinished', UNFINISHED);
-    await this.#order(id, { type: 'follow-up', text });
+    if (!text && paths.length === 0) throw new Problem('bad-input', 'Type a message, or add a file.');
+    if (paths.length === 0) return this.#order(id, { type: 'follow-up', text });
+    if (!this.#history.setup(id).fileTools) throw new Problem('no-workspace', 'This run cannot take files.');
+    // Before the order, so that a file which cannot be attached is refused while the message is still being typed.
+    const { changes } = this.#history.workspace(id);
+    const { attachments: added, leftAlone } = await changes.attachMore(paths.map((path) => resolve(path)));
+    const left = leftAlone.length > 0 && `(${leftAlone.length} item(s) in these could not be read, and are left out.)`;
+    const names = added.map(({ name }) => name);
+    await this.#order(id, {
+      type: 'follow-up',
+      text: withFiles([text, left].filter(Boolean).join('\n\n'), names),
+      added,
+    });
   }
 
   /** Takes back what the run changed in the person's files, or tries its conflicts again. A crash only delays it. */

@@ -38,6 +38,8 @@ export interface RunSetup {
   workspace?: string;
   fileTools: boolean;
   attachments: Attachment[];
+  /** What came with follow-ups. */
+  added?: Attachment[];
   rerunOf?: string;
   byAgent?: true;
   install?: InstallRequest;
@@ -46,7 +48,7 @@ export interface RunSetup {
 export type Order =
   | { type: 'stop'; branch: string }
   | { type: 'retry'; branch: string; model?: string }
-  | { type: 'follow-up'; text: string }
+  | { type: 'follow-up'; text: string; added?: Attachment[] }
   | { type: 'undo' | 'apply-again' };
 
 export interface RunSummary {
@@ -79,6 +81,8 @@ export interface RunDetail extends RunSummary {
   /** As raised since the start, if the person allowed more. */
   limits: Limits;
   rerunOf?: string;
+  /** The last result, while a follow-up to it is under way, or after one has failed or been stopped. */
+  earlier?: Pick<RunSummary, 'summary' | 'artifacts'>;
   /** The last change set that was decided on. */
   changes?: Omit<EventOf<'changes.decided'>, 'type'>;
   /** Where the skill is a script, command or module: what its process did. */

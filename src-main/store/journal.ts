@@ -25,6 +25,11 @@ export function readEvents<Event>(store: Store, runId: string, branch: string, a
   return store.all<EventRow>(sql, runId, branch, afterSeq, limit).map(toEvent<Event>);
 }
 
+export function readEventsOf<Event>(store: Store, runId: string, branch: string, types: string[]) {
+  const sql = `${EVENT_COLUMNS} WHERE run_id = ? AND branch = ? AND type IN (${types.map(() => '?').join()}) ORDER BY seq`;
+  return store.all<EventRow>(sql, runId, branch, ...types).map(toEvent<Event>);
+}
+
 export function readLastEvent<Event>(store: Store, runId: string, branch: string, type: string) {
   const sql = `${EVENT_COLUMNS} WHERE run_id = ? AND branch = ? AND type = ? ORDER BY seq DESC LIMIT 1`;
   return store.all<EventRow>(sql, runId, branch, type).map(toEvent<Event>)[0];

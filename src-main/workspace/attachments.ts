@@ -12,8 +12,8 @@ export interface Attachment {
 }
 
 /** Each path under its own name; namesakes are numbered, also where they differ only in case. */
-export function nameAttachments(paths: string[]): Attachment[] {
-  const taken = new Set<string>();
+export function nameAttachments(paths: string[], inUse: string[] = []): Attachment[] {
+  const taken = new Set(inUse.map((name) => name.toLowerCase()));
   return [...new Set(paths)].map((source) => {
     const { name: stem, ext } = parse(source);
     let name = basename(source);

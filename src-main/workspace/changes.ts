@@ -4,6 +4,7 @@ import type { ApplyReport, ChangeDiff, ChangeSet, ChangeStatus } from './change-
 import { inWorker } from './in-worker.ts';
 import { statIfThere } from './paths.ts';
 import { partOf, type Site } from './site.ts';
+import type { Added } from './stand-ins/attach-more.ts';
 
 /** What a run did to its stand-ins, and the only way by which that reaches the originals. */
 export class WorkspaceChanges {
@@ -11,6 +12,11 @@ export class WorkspaceChanges {
 
   constructor(site: Site) {
     this.#site = site;
+  }
+
+  /** Adds stand-ins to a workspace that is in use. */
+  attachMore(paths: string[]): Promise<Added> {
+    return inWorker('attachMore', this.#site, paths);
   }
 
   /** What differs from the originals and has not been decided on. The same differences give the same set. */

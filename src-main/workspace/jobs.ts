@@ -5,6 +5,7 @@ import { diff } from './review/diff.ts';
 import { decline, freeze, loadSet, noSuchSet, toChangeSet } from './review/sets.ts';
 import type { Site } from './site.ts';
 import { attach } from './stand-ins/attach.ts';
+import { attachMore } from './stand-ins/attach-more.ts';
 import { clone, materialize } from './stand-ins/copies.ts';
 import { freeLogs, freeStandIns, freeUndo, measure } from './stand-ins/free.ts';
 
@@ -26,6 +27,8 @@ async function reportOf<Report>(job: Promise<Report | undefined>): Promise<Repor
 /** All the work on a run's files that waits for the disk. */
 export const jobs = {
   attach,
+  attachMore: async (site: Site, paths: string[]) =>
+    (await whenWhole(attachMore)(site, paths)) ?? attachMore(site, undefined, paths),
   materialize: whenWhole(materialize),
   async clone(site: Site, other: Site) {
     const hasLedger = await whenWhole((_, ledger) => (clone(site, ledger, other), true))(site);

@@ -20,6 +20,8 @@ export const limits = z.object({
   timeoutSeconds: z.number().positive().optional(),
 });
 
+export const attachments = z.array(path).max(1000, 'Attach at most 1,000 items, or the folder that holds them.');
+
 const contentAt = async (workspace: Workspace, path: string) => workspace.contentOf(await workspace.find(path));
 
 export const runCommands = {
@@ -30,7 +32,7 @@ export const runCommands = {
       skill: name,
       input: text.optional(),
       args: z.record(z.string(), z.union([text, z.number(), z.boolean()])).optional(),
-      attachments: z.array(path).max(1000, 'Attach at most 1,000 items, or the folder that holds them.').optional(),
+      attachments: attachments.optional(),
       workspace: path.optional(),
       model: name.optional(),
       limits: limits.optional(),
@@ -113,8 +115,10 @@ export const runCommands = {
     (await runtime.runs()).rerun(id, branch),
   ),
 
-  'runs.followUp': command(PEOPLE, { id, text: text.trim().min(1) }, async ({ id, text }, runtime) =>
-    (await runtime.runs()).followUp(id, text),
+  'runs.followUp': command(
+    PEOPLE,
+    { id, text: text.trim(), attachments: attachments.optional() },
+    async ({ id, text, attachments }, runtime) => (await runtime.runs()).followUp(id, text, attachments),
   ),
 
   /** Resolves with the folder written. With `inside`, that is a new one within the given folder. */

@@ -6,12 +6,12 @@ import { sha256 } from '../../base/text.ts';
 import { type Attachment, explainAttachment, MAX_ATTACHED_FILES } from '../attachments.ts';
 import type { AttachReport } from '../change-types.ts';
 import { isDiskFull, PERMISSIONS, removeFile, saveDurably, setTime, stampOf } from '../disk.ts';
-import { type Entry, newLedger, saveLedger } from '../ledger.ts';
+import { type Entry, type Ledger, newLedger, saveLedger } from '../ledger.ts';
 import { identityOf } from '../paths.ts';
 import { attachedList, type Site, sizeAndTime } from '../site.ts';
 import type { LinkedList } from '../stand-in-links.ts';
 import { COPY_BUDGET, LARGEST_COPY } from './limits.ts';
-import { linkTo, saveLinked, standInText } from './links.ts';
+import { linkTo, loadLinked, saveLinked, standInText } from './links.ts';
 
 type Found = Omit<Entry, 'seen'> & { device: bigint; attachment: string };
 
@@ -66,11 +66,12 @@ function survey(site: Site, attachments: Attachment[], leftAlone: AttachReport['
   return [...found.values()];
 }
 
-export function attach(site: Site, attachments: Attachment[]): AttachReport {
+/** With a ledger, they join what is attached already. */
+export function attach(site: Site, attachments: Attachment[], ledger?: Ledger): AttachReport {
   const report: AttachReport = { copiedBytes: 0, linked: 0, leftAlone: [] };
   for (const folder of [site.root, site.runFolder]) fs.mkdirSync(folder, { recursive: true });
   const found = survey(site, attachments, report.leftAlone);
-  const linked: LinkedList = { originals: [], usesNotes: false };
+  const linked: LinkedList = ledger ? loadLinked(site) : { originals: [], usesNotes: false };
   const cannotClone = new Set<bigint>();
 
   function clone({ original, device }: Found, place: string): boolean {
@@ -104,7 +105,7 @@ export function attach(site: Site, attachments: Attachment[]): AttachReport {
   }
 
   const entries = new Map<string, Entry>();
-  const attached: [string, string][] = [];
+  const attached = (ledger ? JSON.parse(fs.readFileSync(attachedList(site), 'utf8')) : []) as [string, string][];
   const order = ({ kind, stamp }: Found) => (kind === 'folder' ? -1 : stamp.size);
   for (const item of found.sort((a, b) => order(a) - order(b))) {
     const { device, attachment, ...entry } = item;
@@ -135,6 +136,7 @@ export function attach(site: Site, attachments: Attachment[]): AttachReport {
 
   saveDurably(attachedList(site), JSON.stringify(attached));
   saveLinked(site, linked);
-  saveLedger(site, newLedger([...entries.values()]));
+  const earlier = ledger ?? newLedger([]);
+  saveLedger(site, { ...earlier, entries: [...earlier.entries, ...entries.values()] });
   return { ...report, linked: linked.originals.length };
 }

@@ -182,8 +182,10 @@ test('OpenAICompatibleClient is a ChatClient of its own', async () => {
 });
 
 test.each([
-  ['SCAFFOLD_ENTRY', 'Write a new skill'],
+  ['SCAFFOLD_ENTRY', 'sum-receipts/entry.md'],
   ['OPTIMIZER_ENTRY', 'Review an attached skill'],
 ])('%s names a skill that runs', async (name, words) => {
-  expect((await new SkillbookRunner(clientMaking()).run({ skill: skillbook[name] })).summary).toContain(words);
+  expect(
+    (await new SkillbookRunner(clientMaking()).run({ skill: skillbook[name], input: 'Sum receipts' })).summary,
+  ).toContain(words);
 });
