@@ -20,6 +20,8 @@ export interface DesktopHost {
   openUrl(url: string): Promise<void>;
   testNotification(): Promise<NotificationCheck>;
   openNotificationSettings(): Promise<void>;
+  startsAtLogin(): Promise<boolean>;
+  setStartAtLogin(on: boolean): Promise<void>;
   /** Brings up the main window at a route of the renderer. */
   showWindow(route: string): Promise<void>;
 }

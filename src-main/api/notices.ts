@@ -7,18 +7,20 @@ const DRAFT_LENGTH = 8000;
 
 /** Says what to read again. Only drafts carry data, since they are stored nowhere. */
 export type Notice =
-  { topic: 'runs' | 'inbox' | 'library' | 'settings' } | { topic: 'drafts'; drafts: (Draft & { runId: string })[] };
+  | { topic: 'runs' | 'inbox' | 'library' | 'settings' | 'automations' }
+  | { topic: 'drafts'; drafts: (Draft & { runId: string })[] };
 
 const tail = (text: string) => (text.length > DRAFT_LENGTH ? `…${text.slice(-DRAFT_LENGTH).toWellFormed()}` : text);
 
 /** Tells of changes made by any process, each topic at most ten times a second. Returns its own undo. */
 export function subscribeToNotices(runtime: Runtime, listener: (notice: Notice) => void): () => void {
   const notifier = (topic: Exclude<Notice['topic'], 'drafts'>) => throttle(() => listener({ topic }), REFRESH_MS);
-  const [runs, inbox, library, settings] = [
+  const [runs, inbox, library, settings, automations] = [
     notifier('runs'),
     notifier('inbox'),
     notifier('library'),
     notifier('settings'),
+    notifier('automations'),
   ];
 
   const unsent = new Map<Draft, string>();
@@ -43,8 +45,9 @@ export function subscribeToNotices(runtime: Runtime, listener: (notice: Notice) 
     runtime.store.subscribe('orders', runs),
     runtime.store.subscribe('inbox', () => [inbox(), runs()]),
     runtime.store.subscribe('settings', settings),
+    runtime.store.subscribe('automations', automations, { polls: false }),
     runtime.library.watch(library),
-    ...[runs, inbox, library, settings, sendDrafts].map(({ cancel }) => cancel),
+    ...[runs, inbox, library, settings, automations, sendDrafts].map(({ cancel }) => cancel),
     () => void service.then((loaded) => loaded.off('draft', onDraft).off('released', runs)),
   ];
   return () => undo.forEach((each) => each());

@@ -7,6 +7,7 @@ import { openLibrary } from '../library/index.ts';
 import type { Readiness } from '../library/readiness/types.ts';
 import type { Skill, SkillLibrary } from '../library/types.ts';
 import type { ModelCatalogue } from '../models/types.ts';
+import type { Scheduler } from '../runs/automations/scheduler.ts';
 import { History } from '../runs/history.ts';
 import { SavedPreferences } from '../runs/preferences.ts';
 import type { Runs } from '../runs/runs.ts';
@@ -47,6 +48,7 @@ export class Runtime {
   #connectors: Promise<Connectors> | undefined;
   readonly #parts = new Map<unknown, Promise<{ close?(): Promise<void> }>>();
   #runs: Promise<Runs> | undefined;
+  #scheduler: Promise<Scheduler> | undefined;
 
   /** Throws a Problem where the data cannot be opened, and leaves it untouched. */
   static async open(options: RuntimeOptions): Promise<Runtime> {
@@ -96,6 +98,13 @@ export class Runtime {
     return (this.#runs ??= this.#loadRuns());
   }
 
+  /** Fires automations from this process, whenever no other does, until it closes. */
+  serveAutomations(options?: { settleMs?: number }): Promise<Scheduler> {
+    return (this.#scheduler ??= import('../runs/automations/scheduler.ts').then(
+      ({ Scheduler }) => new Scheduler(this, options),
+    ));
+  }
+
   /** Resumes the runs that this kind of process was driving when it last ended. */
   async resumeOwnRuns(): Promise<void> {
     for (const id of readRunsToResume(this.store, this.options.origin)) (await this.runs()).adopt(id);
@@ -108,6 +117,7 @@ export class Runtime {
 
   /** Resolves once every process has ended and the database has closed. Unfinished runs can be resumed. */
   async close(): Promise<void> {
+    await (await this.#scheduler)?.close();
     await (await this.#runs)?.close();
     await (await this.#readiness)?.close();
     await Promise.allSettled(Array.from(this.#parts.values(), async (part) => (await part).close?.()));

@@ -9,10 +9,11 @@ const numberWhere = (fits: (value: number) => boolean, expected: string) => (tex
   if (Number.isFinite(value) && fits(value)) return value;
   throw new InvalidArgumentError(`It must be ${expected}.`);
 };
-const wholeFrom = (least: number) =>
+export const dollars = numberWhere((usd) => usd >= 0, 'an amount such as 0.50');
+export const wholeFrom = (least: number) =>
   numberWhere((value) => Number.isInteger(value) && value >= least, `a whole number from ${least}`);
 
-function addArgument(pair: string, args: Record<string, string> = {}): Record<string, string> {
+export function addArgument(pair: string, args: Record<string, string> = {}): Record<string, string> {
   const split = pair.indexOf('=');
   if (split === 0) throw new InvalidArgumentError('It must be name=value.');
   return split < 0 ? { ...args, command: pair } : { ...args, [pair.slice(0, split)]: pair.slice(split + 1) };
@@ -47,11 +48,7 @@ export function addRunCommand(program: Command): void {
     .option('--max-turns <n>', 'turns for each branch before it asks to go on (20)', wholeFrom(1))
     .option('--max-depth <n>', 'how deep branches may nest (3)', wholeFrom(0))
     .option('--concurrency <n>', 'model requests, and processes, at once', wholeFrom(1))
-    .option(
-      '--budget <usd>',
-      'what it may spend before it asks to go on (2)',
-      numberWhere((usd) => usd >= 0, 'an amount such as 0.50'),
-    )
+    .option('--budget <usd>', 'what it may spend before it asks to go on (2)', dollars)
     .option('--max-tokens <n>', 'tokens it may use before it asks to go on', wholeFrom(1))
     .option(
       '--timeout <seconds>',

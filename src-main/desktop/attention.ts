@@ -4,6 +4,8 @@ import type { Runtime } from '../api/runtime.ts';
 import { toFailure } from '../base/problem.ts';
 import { throttle } from '../base/waiting.ts';
 import type { InboxRequest } from '../inbox/types.ts';
+import { isAutomated, readAutomations } from '../runs/automations/rows.ts';
+import type { Automation, News } from '../runs/automations/types.ts';
 import type { RunSummary } from '../runs/types.ts';
 import { EndingNotes } from './ending-notes.ts';
 import { openUrl } from './host.ts';
@@ -31,6 +33,7 @@ export class Attention {
   #tray: TrayIcon | undefined;
   #requests: InboxRequest[] = [];
   #runs: RunSummary[] = [];
+  #automations: Automation[] = [];
   /** What was open when the person closed the approval window. Only another request brings it back. */
   #waved = new Set<string>();
   #isSettling = false;
@@ -52,6 +55,7 @@ export class Attention {
       runtime.store.subscribe('inbox', readRequests),
       runtime.store.subscribe('runs', readRuns),
       runtime.store.subscribe('orders', readRuns),
+      runtime.store.subscribe('automations', readRuns, { polls: false }),
       () => clearInterval(poll),
     ];
     system.notifier.on('change', review);
@@ -59,12 +63,17 @@ export class Attention {
     windows.on('approvalDismissed', () => (this.#waved = new Set(this.#requests.map(({ id }) => id))));
     void runtime.runsLoaded.promise.then((runs) =>
       runs.on('released', (id) => {
-        this.#safely(() => windows.isMainInFront || void this.#endingNotes.announce(runtime.history.summary(id)));
+        this.#safely(() => this.#announce(runtime.history.summary(id)));
         readRuns();
       }),
     );
     readRequests();
     void this.#findTray();
+  }
+
+  tell({ title, body, automation, runId }: News): void {
+    const route = runId ? `/runs/${runId}` : `/automations?open=${automation}`;
+    this.#safely(() => void this.#endingNotes.show(title, body, route));
   }
 
   async close(): Promise<void> {
@@ -83,6 +92,12 @@ export class Attention {
     }
   }
 
+  #announce(run: RunSummary): void {
+    // An automation tells of its own runs, once their results are saved.
+    const isTold = run.status !== 'interrupted' && isAutomated(this.#runtime.store, run.id);
+    if (!isTold && !this.#windows.isMainInFront) void this.#endingNotes.announce(run);
+  }
+
   #readRequests(): void {
     this.#requests = this.#runtime.inbox.open();
     this.#requestNotes.update(this.#requests);
@@ -94,7 +109,8 @@ export class Attention {
 
   #readRuns(): void {
     this.#runs = this.#runtime.history.list({ unfinished: true }).filter(({ status }) => status !== 'interrupted');
-    this.#tray?.update(this.#requests, this.#runs);
+    this.#automations = readAutomations(this.#runtime.store);
+    this.#tray?.update(this.#requests, this.#runs, this.#automations);
     if (!this.#tray) this.#review();
   }
 
@@ -103,7 +119,7 @@ export class Attention {
     if (this.#closed) return;
     if (isThere) {
       this.#tray ??= new TrayIcon((act) => void this.#perform(act));
-      this.#tray.update(this.#requests, this.#runs);
+      this.#tray.update(this.#requests, this.#runs, this.#automations);
     } else {
       this.#tray?.destroy();
       this.#tray = undefined;
@@ -135,18 +151,22 @@ export class Attention {
 
     // With no window and no tray, nothing would show that the app is still there.
     if (this.#tray || this.#windows.main || this.#requests.length > 0 || this.#endingNotes.isShowing) return;
+    if (this.#automations.some(({ state }) => state === 'on')) return;
     if (!this.#runtime.history.list({ unfinished: true }).some(isAtWork)) app.quit();
   }
 
   async #perform(act: Act): Promise<void> {
+    const invoke = invokerFor(this.#runtime, 'desktop');
     try {
       if (act.type === 'open') await this.#windows.showMain(act.route);
       else if (act.type === 'link') await openUrl(act.url);
-      else await invokerFor(this.#runtime, 'desktop')('inbox.answer', { id: act.id, ...act.answer });
+      else if (act.type === 'answer') await invoke('inbox.answer', { id: act.id, ...act.answer });
+      else if (act.verb === 'run') await invoke('automations.runNow', { id: act.id });
+      else await invoke('automations.setPaused', { id: act.id, paused: act.verb === 'pause' });
     } catch (error) {
       const { code, message } = toFailure(error);
       if (code === 'request-closed' || this.#closed) return;
-      const what = act.type === 'answer' ? 'Your answer was not saved' : 'That could not be opened';
+      const what = act.type === 'answer' ? 'Your answer was not saved' : 'That did not work';
       await dialog.showMessageBox({ type: 'error', title: 'Skillbook', message: what, detail: message });
     }
   }

@@ -33,12 +33,15 @@ export class EndingNotes {
 
   async announce(run: RunSummary): Promise<void> {
     const outcome = outcomeOf(run);
-    if (!outcome) return;
+    if (outcome) await this.show(`${outcome}: ${run.title}`, run.failure?.message ?? run.summary, `/runs/${run.id}`);
+  }
+
+  async show(title: string, body: string, route: string): Promise<void> {
     const note: Note = {
-      title: `${outcome}: ${caption(run.title, 60)}`,
-      body: caption(run.failure?.message ?? run.summary, 160),
+      title: caption(title, 70),
+      body: caption(body, 160),
       click: () => {
-        this.#perform({ type: 'open', route: `/runs/${run.id}` });
+        this.#perform({ type: 'open', route });
         this.#drop(note);
       },
       gone: () => {

@@ -1,4 +1,4 @@
-import { app, nativeTheme } from 'electron';
+import { app, nativeTheme, powerMonitor } from 'electron';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DesktopHost } from '../api/host.ts';
 import { subscribeToNotices } from '../api/notices.ts';
@@ -8,6 +8,7 @@ import { Attention } from './attention.ts';
 import { claimHome, explainFailedStart } from './data-folder.ts';
 import { fileHost } from './host.ts';
 import { serveCommands } from './ipc.ts';
+import { restoreDataFolder, setStartAtLogin, startsAtLogin, wasStartedAtLogin } from './login.ts';
 import { installMenu } from './menu.ts';
 import { systemNetwork } from './network.ts';
 import { confinePages } from './pages.ts';
@@ -45,6 +46,8 @@ async function start(): Promise<void> {
     showWindow: (route) => windows.showMain(route),
     testNotification: async () => testNotification((await system.promise).notifier),
     openNotificationSettings,
+    startsAtLogin,
+    setStartAtLogin,
   };
   const runtime = await Runtime.open({ origin: 'app', desktop, ...systemNetwork });
 
@@ -52,7 +55,7 @@ async function start(): Promise<void> {
   applyTheme();
   serveCommands(runtime);
   installMenu(show);
-  show();
+  if (!wasStartedAtLogin()) show();
 
   const stopNotices = subscribeToNotices(runtime, (notice) => {
     if (notice.topic === 'settings') applyTheme();
@@ -66,11 +69,16 @@ async function start(): Promise<void> {
     windows.closeAll();
     await Promise.all([quiet, runtime.close()]);
   }, show);
-  await attention;
+  const attending = await attention;
+  const scheduler = await runtime.serveAutomations();
+  scheduler.on('news', (news) => attending.tell(news));
+  const wake = () => void scheduler.wake();
+  powerMonitor.on('resume', wake).on('unlock-screen', wake);
   await runtime.resumeOwnRuns();
 }
 
 async function main(): Promise<void> {
+  restoreDataFolder();
   const home = homeFolder(process.env);
   try {
     confinePages();

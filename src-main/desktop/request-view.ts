@@ -3,7 +3,10 @@ import type { Answer, InboxRequest } from '../inbox/types.ts';
 
 /** What a button does. */
 export type Act =
-  { type: 'answer'; id: string; answer: Answer } | { type: 'open'; route?: string } | { type: 'link'; url: string };
+  | { type: 'answer'; id: string; answer: Answer }
+  | { type: 'open'; route?: string }
+  | { type: 'link'; url: string }
+  | { type: 'automation'; id: string; verb: 'run' | 'pause' | 'resume' };
 
 export interface Button {
   label: string;

@@ -1,9 +1,11 @@
 import type { InboxRequest } from '../inbox/types.ts';
+import type { Automation } from '../runs/automations/types.ts';
 import type { RunSummary } from '../runs/types.ts';
 import { type Act, caption, COLUMNS, viewRequest } from './request-view.ts';
 
 const MOST_REQUESTS = 8;
 const MOST_RUNS = 5;
+const MOST_AUTOMATIONS = 8;
 
 /** An entry with neither an act nor a submenu is only there to be read. */
 export type MenuEntry = 'separator' | { label: string; act?: Act | 'quit'; submenu?: MenuEntry[] };
@@ -37,18 +39,29 @@ function runEntry({ id, title, status, paused }: RunSummary): MenuEntry {
   return entry(`${state}: ${caption(title, COLUMNS)}`, { type: 'open', route: `/runs/${id}` });
 }
 
+function automationEntry({ id, name, state, trigger, trouble }: Automation): MenuEntry {
+  const verb = state === 'on' ? 'pause' : 'resume';
+  return entry(`${state !== 'on' ? 'Paused' : trouble ? 'Held up' : 'On'}: ${caption(name, COLUMNS)}`, undefined, [
+    ...(trigger.type === 'schedule' ? [entry('Run now', { type: 'automation', id, verb: 'run' })] : []),
+    entry(verb === 'pause' ? 'Pause' : 'Resume', { type: 'automation', id, verb }),
+    entry('Open', { type: 'open', route: `/automations?open=${id}` }),
+  ]);
+}
+
 function section<Item>(items: Item[], most: number, toEntry: (item: Item) => MenuEntry, route: string): MenuEntry[] {
   const more = items.length > most ? [entry(`${items.length - most} more…`, { type: 'open', route })] : [];
   return [...items.slice(0, most).map(toEntry), ...more];
 }
 
-export function trayMenu(requests: InboxRequest[], runs: RunSummary[]): MenuEntry[] {
+export function trayMenu(requests: InboxRequest[], runs: RunSummary[], automations: Automation[] = []): MenuEntry[] {
+  const listed = section(automations, MOST_AUTOMATIONS, automationEntry, '/automations');
   return [
     entry(waitingText(requests.length)),
     ...section(requests, MOST_REQUESTS, requestEntry, '/inbox'),
     'separator',
     ...section(runs, MOST_RUNS, runEntry, '/runs'),
     ...(runs.length > 0 ? ['separator' as const] : []),
+    ...(listed.length > 0 ? [entry('Automations', undefined, listed)] : []),
     entry('Open Skillbook', { type: 'open' }),
     entry('Quit Skillbook', 'quit'),
   ];

@@ -1,5 +1,6 @@
 import { app, Menu, type MenuItemConstructorOptions, Tray } from 'electron';
 import type { InboxRequest } from '../inbox/types.ts';
+import type { Automation } from '../runs/automations/types.ts';
 import type { RunSummary } from '../runs/types.ts';
 import { iconPath } from './icons.ts';
 import type { Act } from './request-view.ts';
@@ -19,8 +20,8 @@ export class TrayIcon {
     if (!isMac) this.#tray.on('click', () => perform({ type: 'open' }));
   }
 
-  update(requests: InboxRequest[], runs: RunSummary[]): void {
-    const menu = trayMenu(requests, runs);
+  update(requests: InboxRequest[], runs: RunSummary[], automations: Automation[]): void {
+    const menu = trayMenu(requests, runs, automations);
     // Setting the menu closes it on some desktops, so that is done only for a change.
     const description = JSON.stringify(menu);
     if (description === this.#shown) return;

@@ -117,11 +117,12 @@ export class Budget {
     }
     const needed = Math.ceil((journal.usage.costUsd + worstCost(need, need.outputTokens)) * 100) / 100;
     const raised = Math.max(budgetUsd + limits.budgetUsd, needed);
+    const note = limits.budgetNote ? ` ${limits.budgetNote}` : '';
     const spent = `${journal.usage.estimated ? 'about ' : ''}${formatUsd(journal.usage.costUsd)}`;
     return {
       raised: { budgetUsd: raised, maxTokens },
       title: `Allow up to ${formatUsd(raised)} for this run?`,
-      body: `It has spent ${spent}, and its next step could pass the budget of ${formatUsd(budgetUsd)}.`,
+      body: `It has spent ${spent}, and its next step could pass the budget of ${formatUsd(budgetUsd)}.${note}`,
       reached: new Problem('budget', `Stopped at its budget of ${formatUsd(budgetUsd)}.`),
     };
   }

@@ -21,6 +21,8 @@ export interface Limits extends Allowance {
   /** Model requests and processes at once. Null leaves requests to the provider's own bound. */
   concurrency: number | null;
   timeoutSeconds: number | null;
+  /** What else the person should know when asked to raise the budget. */
+  budgetNote?: string;
 }
 
 /** Text that a model is still writing. It is shown, but never journaled. */

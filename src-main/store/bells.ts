@@ -21,20 +21,36 @@ export function ring(folder: string, topic: Topic): void {
   }
 }
 
-/** Calls the listener when any process rings the topic. Polls slowly too, for file systems that report no changes. */
-export function listen(folder: string, topic: Topic, dataVersion: () => number, listener: () => void): () => void {
+/**
+ * Calls the listener when any process rings the topic. It polls slowly too, for file systems that report no changes;
+ * without `polls`, only where it cannot watch.
+ */
+export function listen(
+  folder: string,
+  topic: Topic,
+  dataVersion: () => number,
+  listener: () => void,
+  polls: boolean,
+): () => void {
   let seen = dataVersion();
-  const poll = setInterval(() => {
-    const version = dataVersion();
-    if (version !== seen) listener();
-    seen = version;
-  }, SAFETY_POLL_MS).unref();
+  let poll: NodeJS.Timeout | undefined;
+  const startPolling = () =>
+    (poll ??= setInterval(() => {
+      const version = dataVersion();
+      if (version !== seen) listener();
+      seen = version;
+    }, SAFETY_POLL_MS).unref());
+  if (polls) startPolling();
 
   let watcher: FSWatcher | undefined;
   try {
-    watcher = watch(touch(folder, topic), { persistent: false }, listener).on('error', () => watcher?.close());
+    watcher = watch(touch(folder, topic), { persistent: false }, listener).on('error', () => {
+      watcher?.close();
+      startPolling();
+    });
   } catch {
-    // The system is out of watches: the poll serves.
+    // The system is out of watches.
+    startPolling();
   }
   return () => {
     clearInterval(poll);

@@ -63,9 +63,9 @@ export class Store {
   }
 
   /** Calls the listener after commits on the topic by any process, sometimes needlessly. Returns its own undo. */
-  subscribe(topic: Topic, listener: () => void): () => void {
+  subscribe(topic: Topic, listener: () => void, { polls = true } = {}): () => void {
     const dataVersion = () => this.all<{ data_version: number }>('PRAGMA data_version')[0]?.data_version ?? 0;
-    const stopListening = listen(this.#bells, topic, dataVersion, listener);
+    const stopListening = listen(this.#bells, topic, dataVersion, listener, polls);
     this.#commits.on(topic, listener);
     return () => {
       stopListening();

@@ -1,7 +1,7 @@
 import type { Failure } from '../base/problem.ts';
 
 /** What a commit is announced as, to this process and to others. */
-export type Topic = 'runs' | 'inbox' | 'orders' | 'settings';
+export type Topic = 'runs' | 'inbox' | 'orders' | 'settings' | 'automations';
 
 export type SqlValue = string | number | null;
 export type Statement = [sql: string, ...params: SqlValue[]];

@@ -11,14 +11,10 @@ import ShowMore from '../../shared/components/ShowMore.vue';
 import { useFirst } from '../../shared/lists.ts';
 import { useLive } from '../../shared/live.ts';
 import SettingRow from '../settings/SettingRow.vue';
+import { grantWords } from './words.ts';
 
 const { data: grants, fault, refresh } = useLive(() => invoke('grants.list', {}), { on: ['settings'] });
 const { shown, next, more } = useFirst(() => grants.value ?? [], 8);
-
-function wordsOf({ kind, target }: Grant): string {
-  const [connector, ...tool] = target.split('/');
-  return t(`safety.grants.${kind}`, { target, connector, tool: tool.join('/') });
-}
 
 const revoke = ({ owner, kind, target }: Grant) => attempt(() => invoke('grants.revoke', { owner, kind, target }));
 </script>
@@ -28,7 +24,7 @@ const revoke = ({ owner, kind, target }: Grant) => attempt(() => invoke('grants.
     <LoadState v-if="!grants || fault" :fault @retry="refresh" />
     <div v-else class="card rows">
       <p v-if="!grants.length" class="card-note">{{ t('safety.grants.none') }}</p>
-      <SettingRow v-for="grant in shown" :key="grant.id" :title="wordsOf(grant)">
+      <SettingRow v-for="grant in shown" :key="grant.id" :title="grantWords(grant)">
         <template #hint>
           <p class="small muted" :title="grant.owner">{{ grant.skill }}</p>
           <ExactText v-if="grant.kind === 'server'" class="command" :text="grant.target" />
@@ -36,7 +32,7 @@ const revoke = ({ owner, kind, target }: Grant) => attempt(() => invoke('grants.
         <!-- The next row slides under the second click of a double click. -->
         <AppButton
           compact
-          :aria-label="t('safety.grants.revokeNamed', { skill: grant.skill, what: wordsOf(grant) })"
+          :aria-label="t('safety.grants.revokeNamed', { skill: grant.skill, what: grantWords(grant) })"
           @click="$event.detail < 2 && revoke(grant)"
           >{{ t('safety.grants.revoke') }}</AppButton
         >

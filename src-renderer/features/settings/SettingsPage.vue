@@ -11,6 +11,8 @@ import PageFrame from '../../shared/components/PageFrame.vue';
 import PageSection from '../../shared/components/PageSection.vue';
 import SegmentedChoice from '../../shared/components/SegmentedChoice.vue';
 import { useLive } from '../../shared/live.ts';
+import LoginRow from '../automations/LoginRow.vue';
+import SpendingSettings from '../automations/SpendingSettings.vue';
 import { reveal } from '../library/actions.ts';
 import { useModelsStore } from '../models/store.ts';
 import DownloadSettings from '../readiness/DownloadSettings.vue';
@@ -66,6 +68,8 @@ watch(
         </div>
       </PageSection>
 
+      <SpendingSettings id="settings-spending" tabindex="-1" />
+
       <ConnectorSettings id="settings-connectors" tabindex="-1" />
       <WebSearchSettings id="settings-web-search" tabindex="-1" />
       <OtherApps />
@@ -88,6 +92,7 @@ watch(
             />
           </SettingRow>
           <NotificationTest />
+          <LoginRow />
           <SettingRow :title="t('settings.app.wizard')" :hint="t('settings.app.wizardHint')">
             <AppButton @click="$router.push('/welcome')">{{ t('settings.app.openWizard') }}</AppButton>
           </SettingRow>

@@ -1,0 +1,49 @@
+import type { BigIntStats } from 'node:fs';
+import { lstat } from 'node:fs/promises';
+import type { Store } from '../../store/store.ts';
+import type { Statement } from '../../store/writes.ts';
+import { identityOf } from '../../workspace/paths.ts';
+
+export interface Found {
+  path: string;
+  stats: BigIntStats;
+}
+
+/** Undefined for anything but a file that can be looked at. */
+export async function findFile(path: string): Promise<Found | undefined> {
+  const stats = await lstat(path, { bigint: true }).catch(() => undefined);
+  return stats?.isFile() ? { path, stats } : undefined;
+}
+
+/**
+ * A file is known again by any of these: after its drive was plugged in anew, after a rename or an edit,
+ * and after a save that swapped it for a copy with the same date of birth.
+ */
+function marksOf({ path, stats }: Found): string {
+  const byBirth = stats.birthtimeNs > 0n ? [identityOf(stats), `${stats.birthtimeNs} ${path}`] : [];
+  return JSON.stringify([`${stats.size} ${stats.mtimeMs} ${path}`, ...byBirth]);
+}
+
+const MARKED = 'FROM file_marks WHERE mark IN (SELECT value FROM json_each(?))';
+const MARK = 'INSERT OR REPLACE INTO file_marks SELECT value, ?, ?, ? FROM json_each(?)';
+
+export const isKnown = (store: Store, automation: string, file: Found): boolean =>
+  store.all(`SELECT 1 ${MARKED} AND automation = ?`, marksOf(file), automation).length > 0;
+
+export const markSeen = (automation: string, file: Found, firing: string | null = null): Statement => [
+  MARK.replace('REPLACE', 'IGNORE'),
+  automation,
+  0,
+  firing,
+  marksOf(file),
+];
+
+export const forgetFileOf = (firing: string): Statement => ['DELETE FROM file_marks WHERE firing = ?', firing];
+
+/** The automations whose work led to this file. */
+export const makersOf = (store: Store, file: Found): string[] =>
+  store.all<{ id: string }>(`SELECT DISTINCT automation AS id ${MARKED} AND made`, marksOf(file)).map(({ id }) => id);
+
+/** None of its makers will take the file, so automations can feed one another but never go round in a circle. */
+export const markMade = (makers: string[], file: Found): Statement[] =>
+  makers.map((automation) => [MARK, automation, 1, null, marksOf(file)]);
