@@ -19,7 +19,6 @@ export interface JobOptions {
   advice?: string;
 }
 
-const MOST_MEGABYTES = 2048;
 const TIMEOUT_MS = 120_000;
 
 /** Runs the jobs that a `*.worker.ts` file serves. Its processes start on first use and end when idle. */
@@ -27,14 +26,16 @@ export class WorkerPool<Jobs extends JobTable> {
   readonly #file: Parameters<typeof workerFile>[0];
   readonly #size: number;
   readonly #idleMs: number;
+  readonly #megabytes: number;
   readonly #idle = new Map<ChildProcess, NodeJS.Timeout>();
   readonly #freed = new Changes();
   #busy = 0;
 
-  constructor(file: Parameters<typeof workerFile>[0], { size = 1, idleMs = 20_000 } = {}) {
+  constructor(file: Parameters<typeof workerFile>[0], { size = 1, idleMs = 20_000, megabytes = 2048 } = {}) {
     this.#file = file;
     this.#size = size;
     this.#idleMs = idleMs;
+    this.#megabytes = megabytes;
   }
 
   async run<Name extends keyof Jobs & string>(
@@ -77,9 +78,9 @@ export class WorkerPool<Jobs extends JobTable> {
   }
 
   #start(): ChildProcess {
-    const child = fork(workerFile(this.#file), {
+    const child = fork(workerFile(this.#file), [String(this.#megabytes)], {
       env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-      execArgv: [`--max-old-space-size=${MOST_MEGABYTES}`],
+      execArgv: [`--max-old-space-size=${this.#megabytes}`],
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       serialization: 'advanced',
     });
@@ -106,7 +107,7 @@ export class WorkerPool<Jobs extends JobTable> {
 /** A thread of its own, so that it acts while a job spins. The heap limit does not count buffers or native memory. */
 const WATCHDOG = `setInterval(() => {
   const isOrphan = process.ppid !== ${process.ppid};
-  if (isOrphan || process.memoryUsage.rss() > ${MOST_MEGABYTES} * 2 ** 20) process.kill(process.pid, 'SIGKILL');
+  if (isOrphan || process.memoryUsage.rss() > ${Number(process.argv[2])} * 2 ** 20) process.kill(process.pid, 'SIGKILL');
 }, 200)`;
 
 /** Called once by a pool's `*.worker.ts` file. */

@@ -15,7 +15,7 @@ export const readContents = (file: string, { source, outlineOver = Infinity }: H
     const { kind, bytes } = opened;
     if (kind === 'picture' || kind === 'heic') return { parts: [{}] };
     if (kind === 'pdf') return { parts: await (await import('./pdf.ts')).readPdf(opened) };
-    if (kind === 'word') return { parts: [await (await import('./word.ts')).readWord(bytes)] };
+    if (kind === 'word') return { parts: await (await import('./word.ts')).readWord(bytes) };
     if (kind === 'slides') return { parts: (await import('./slides.ts')).readSlides(bytes) };
     if (kind === 'workbook' || (isTableName(file) && !isCsvName(file)))
       return (await import('./tables/text.ts')).workbookText(file, outlineOver);

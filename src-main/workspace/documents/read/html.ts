@@ -43,7 +43,7 @@ const table: FormatCallback = (element, walk, builder) => {
   builder.closeBlock({ trailingLineBreaks: 2 });
 };
 
-export const htmlToMarkdown = compile({
+const convert = compile({
   wordwrap: false,
   limits: { maxDepth: DEEPEST_NESTING, maxInputLength: Infinity },
   baseElements: { selectors: [] },
@@ -57,3 +57,9 @@ export const htmlToMarkdown = compile({
     { selector: 'a', options: { hideLinkHrefIfSameAsText: true, linkBrackets: ['(', ')'] } },
   ],
 });
+
+/** A table's cells leave their line breaks behind. */
+export const htmlToMarkdown = (html: string): string =>
+  convert(html)
+    .replace(/\n{3,}/g, '\n\n')
+    .trim();

@@ -67,6 +67,9 @@ async function kindOf(name: string, bytes: Buffer): Promise<Kind> {
   if (start.startsWith('PK')) return packageKind(name, bytes, type || 'zip');
   if (type === 'cfb') return containerKind(name, bytes);
   if (type === 'heic') return type;
+  // The decoder would fill in what is missing with grey.
+  const ending = { jpg: Buffer.from('ffd9', 'hex'), png: 'IEND' }[type as string];
+  if (ending && !bytes.includes(ending, bytes.length >> 2)) throw damaged(name, 'its end is missing');
   if (PICTURES.includes(type)) return 'picture';
   if (isText && isUtf8(bytes)) {
     const what = /<html|<!doctype html/i.test(start) ? 'a web page' : 'plain text';
@@ -74,6 +77,7 @@ async function kindOf(name: string, bytes: Buffer): Promise<Kind> {
     throw new Problem('misnamed', `${name} is not a real ${extname(name)} file: it holds ${what}. ${advice}`);
   }
   if (!type && isBinaryName(name)) throw damaged(name, 'its start is missing');
+  if (!type && isTableName(name)) throw damaged(name, 'it has zero bytes among its text');
   throw unreadable(name, type ? `a file of type ${type.toUpperCase()}` : 'a file of an unknown type');
 }
 

@@ -3,27 +3,31 @@ import { strFromU8, unzipSync } from 'fflate';
 import { DomUtils, parseDocument } from 'htmlparser2';
 
 export type XmlElement = ReturnType<typeof DomUtils.getElementsByTagName>[number];
-type Parent = Pick<XmlElement, 'children'>;
+export type XmlParent = Pick<XmlElement, 'children'>;
 
-export const all = (parent: Parent | undefined, tag: string): XmlElement[] =>
+export const all = (parent: XmlParent | undefined, tag: string): XmlElement[] =>
   DomUtils.getElementsByTagName(tag, parent?.children ?? []);
 
 export const textOf = (element: XmlElement): string => DomUtils.textContent(element);
 
 /** The XML parts of a Word or PowerPoint file. */
 export class OfficePackage {
-  readonly #parts: Record<string, Uint8Array>;
+  readonly parts: Record<string, Uint8Array>;
 
   constructor(bytes: Uint8Array) {
-    this.#parts = unzipSync(bytes, { filter: ({ name }) => /\.(xml|rels)$/.test(name) });
+    this.parts = unzipSync(bytes, { filter: ({ name }) => /\.(xml|rels)$/.test(name) });
   }
 
   get names(): string[] {
-    return Object.keys(this.#parts);
+    return Object.keys(this.parts);
   }
 
-  xml(name: string): Parent {
-    return parseDocument(strFromU8(this.#parts[name] ?? new Uint8Array()), { xmlMode: true });
+  text(name: string): string {
+    return strFromU8(this.parts[name] ?? new Uint8Array());
+  }
+
+  xml(name: string): XmlParent {
+    return parseDocument(this.text(name), { xmlMode: true, withEndIndices: true });
   }
 
   /** The parts that one part refers to, by the ids that it uses. */

@@ -29,9 +29,10 @@ export async function drawScan(
   { kind, bytes }: Opened,
   { pdfPage }: Scan,
   longestSide: number,
-  mostZoom = 1,
+  smallest: number,
 ): Promise<Canvas> {
   if (pdfPage) return (await import('./pdf.ts')).drawPdfPage(bytes, pdfPage, longestSide);
   const image = kind === 'heic' ? await decodeHeic(bytes) : await loadImage(bytes);
-  return redraw(image, Math.min(mostZoom, longestSide / Math.max(image.width, image.height)));
+  const side = Math.max(image.width, image.height);
+  return redraw(image, Math.min(Math.max(side, smallest), longestSide) / side);
 }

@@ -10,19 +10,20 @@ import type { Scan } from './types.ts';
 /** In pixels. Providers scale larger pictures down themselves; OCR wants about 200 to the inch. */
 const FOR_MODELS = 1568;
 const FOR_OCR = 2400;
+const SMALLEST_FOR_OCR = 1400;
 
-const draw = (file: string, scan: Scan, longestSide: number, mostZoom: number) =>
-  withFile(file, async (opened) => (await import('./pictures.ts')).drawScan(opened, scan, longestSide, mostZoom));
+const draw = (file: string, scan: Scan, longestSide: number, smallest = 0) =>
+  withFile(file, async (opened) => (await import('./pictures.ts')).drawScan(opened, scan, longestSide, smallest));
 
 const jobs = {
   contents: readContents,
 
   async recognize(file: string, scan: Scan) {
-    return (await import('./ocr.ts')).recognizeText(await draw(file, scan, FOR_OCR, 2));
+    return (await import('./ocr.ts')).recognizeText(await draw(file, scan, FOR_OCR, SMALLEST_FOR_OCR));
   },
 
   async savePicture(file: string, scan: Scan, folder: string) {
-    const jpeg = await (await draw(file, scan, FOR_MODELS, 1)).encode('jpeg', 85);
+    const jpeg = await (await draw(file, scan, FOR_MODELS)).encode('jpeg', 85);
     const name = `picture-${sha256(jpeg).slice(0, 16)}.jpg`;
     const { default: writeAtomically } = await import('write-file-atomic');
     await mkdir(folder, { recursive: true });

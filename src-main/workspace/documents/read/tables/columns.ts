@@ -6,6 +6,7 @@ import { type Amount, type DecimalMark, parseAmount } from './numbers.ts';
 
 const NOTHING = /^([-–—]+|n\/?a|null|none|nan|\p{Sc} *-|- *\p{Sc})$/iu;
 const CODE_NAME = /\b(phone|telephone|tel|fax|zip|postcode|postal|iban|version)\b|电话|手机|邮编/i;
+const DATE_NAME = /(^|[^a-z])(date|datum|fecha)($|[^a-z])|日期/i;
 const CODE = /^(0\d+|\d{16,})$/;
 
 /** Values that are written in one of two ways, such as amounts with a decimal point or a decimal comma. */
@@ -107,6 +108,12 @@ export function typeColumns(
       else if (NOTHING.test(cell)) line.cells[index] = null;
       else stray ??= line;
     }
+    const isSerial = ({ cells }: Line) =>
+      cells[index] === null || (Number(cells[index]) > 25_000 && Number(cells[index]) < 60_000);
+    if (notation.type === 'number' && !units[0] && DATE_NAME.test(name) && lines.every(isSerial))
+      notes.push(
+        `Doubt: "${name}" seems to hold Excel's day numbers. If so, date('1899-12-30', "${name}" || ' days') gives the dates in SQL.`,
+      );
     if (units[0])
       notes.push(units[0] === '%' ? `"${name}" is a fraction: 12% is 0.12.` : `"${name}" is in ${units[0]}.`);
     if (stray)

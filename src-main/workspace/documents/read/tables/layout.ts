@@ -10,10 +10,12 @@ export interface Line {
 }
 
 const LOOKED_AT = 60;
+const UNIT = /^([-%\p{Sc}]|\[\D{1,12}\]|\(\D{1,12}\))$/u;
 
 function clean(cell: Cell | undefined): Cell {
   if (typeof cell !== 'string') return cell ?? null;
-  const text = cell.trim();
+  // Text that looks the same must match in a join.
+  const text = /[^ -~]/.test(cell) ? cell.normalize().replaceAll('\u00a0', ' ').trim() : cell.trim();
   // Quotes that a space after the delimiter hid, and the formula by which exports keep leading zeros.
   if (text.endsWith('"') && /^(\s+|=)"[^"]*"\s*$/.test(cell)) return text.slice(text.indexOf('"') + 1, -1) || null;
   return text || null;
@@ -73,7 +75,7 @@ function headerLines(lines: Line[], index: number, merges: NonNullable<Sheet['me
 function uniqueNames(labels: string[]): string[] {
   const taken = new Set<string>();
   return labels.map((label, index) => {
-    const base = label.replace(/\s+/g, ' ').normalize() || `column${index + 1}`;
+    const base = label.replace(/\s+/g, ' ') || `column${index + 1}`;
     let name = base;
     for (let copy = 2; taken.has(name.toLowerCase()); copy++) name = `${base}_${copy}`;
     taken.add(name.toLowerCase());
@@ -97,10 +99,12 @@ export function layOut({ grid, merges = [] }: Sheet): { names: string[]; lines: 
   const named = header.at(-1)?.cells ?? [];
   const isRepeat = ({ cells }: Line) => named.length > 1 && named.every((cell, column) => cell === cells[column]);
   const lines = all.slice(start + header.length).filter((line) => !isRepeat(line));
+  if (isHeader && lines[0] && lines[1] && filled(lines[0]).every((cell) => UNIT.test(String(cell))))
+    notes.push(`Left out as units: ${lines.splice(0, 1).map(quoted).join()}.`);
   const end = lines.findLastIndex((line) => filled(line).length > 1 || typeof filled(line)[0] === 'number') + 1;
   const isFootnote = (line: Line, at: number) =>
     line.number > (lines[end + at - 1] as Line).number + 1 ||
-    /^[#*(]|\p{L}: |\S+ \S+ \S+ \S+/u.test(String(filled(line)[0]));
+    /^[#*(`]|^[\p{L} ]{2,20}(: |：)/u.test(String(filled(line)[0]));
   const footnote = end > 0 && lines.length - end < 20 ? lines.slice(end).findIndex(isFootnote) : -1;
   if (footnote >= 0)
     notes.push(

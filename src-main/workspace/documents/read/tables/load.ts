@@ -67,11 +67,12 @@ function tidy(sheet: Sheet): Table {
   };
 }
 
-/** The sheets that have data, with the hidden ones last. */
+/** The sheets that have data, with cover sheets and hidden ones last. */
 export async function tablesOf(file: string): Promise<[Table, ...Table[]]> {
   const entry = await load(file);
   entry.tables ??= entry.sheets.map(tidy).filter(({ columns }) => columns.length > 0);
-  const [first, ...rest] = entry.tables.toSorted((a, b) => Number(a.hidden) - Number(b.hidden));
+  const rank = ({ hidden, columns, rows }: Table) => (hidden ? 2 : Number(columns.length < 2 || rows.length === 0));
+  const [first, ...rest] = entry.tables.toSorted((a, b) => rank(a) - rank(b));
   if (!first) throw new Problem('empty', `${basename(file)} has no rows.`);
   return [first, ...rest];
 }

@@ -71,7 +71,7 @@ const mention = (name: string) => `(?<![\\p{L}\\d_])["\`[]?${escaped(name)}["\`\
 function refuseDoubts(sql: string, tables: NamedTable[]): void {
   const unconverted = sql.replace(/to_(date|number)\s*\(("[^"]*"|[^()"])*\)/gi, '0');
   for (const { name, doubt } of tables.flatMap(({ table }) => table.columns)) {
-    const before = String.raw`(\b(date|datetime|strftime|julianday|min|max|sum|total|avg|round|abs|cast)\s*\([^()]*|order by\s+|[<>]=?\s*|[^\s(,]\s*[-+/]\s*)(\w+\.)?`;
+    const before = String.raw`(\b(date|datetime|strftime|julianday|min|max|sum|total|avg|round|abs|cast)\s*\([^()]*|order by\s+|[<>]=?\s*|[^\s(,]\s*[-+*/]\s*)(\w+\.)?`;
     const use = new RegExp(String.raw`${before}${mention(name)}|${mention(name)}\s*([-+*/<>]|between\b)`, 'iu');
     if (doubt && use.test(unconverted)) throw new Problem('unclear-column', `Doubt: ${doubt}`);
   }

@@ -2,8 +2,8 @@ import type { Cell } from '../types.ts';
 import { type Line, quoted } from './layout.ts';
 import { parseAmount } from './numbers.ts';
 
-const WORD = String.raw`(grand |sub-? ?)?total(s|e|es)?|sum|(gesamt|zwischen)?summe|gesamt|totaal|итого|[合总總小共][计計]|总额`;
-const ONLY_WORD = new RegExp(`^(${WORD}) ?[:：]?$`, 'iu');
+const WORD = String.raw`(grand |sub-? ?)?total(s|e|es)?|(gesamt|zwischen)?summe|gesamt|totaal|итого|[合总總小共][计計]|总额`;
+const ONLY_WORD = new RegExp(`^(${WORD}|sum) ?[:：]?$`, 'iu');
 const HAS_WORD = new RegExp(String.raw`(^|\s)(${WORD})($|[\s:：])|[合总總小][计計]`, 'iu');
 
 function meaningsOf(cell: Cell | undefined): [number?, number?] {
@@ -18,7 +18,7 @@ function meaningsOf(cell: Cell | undefined): [number?, number?] {
  */
 export function withoutTotals(lines: Line[]): { lines: Line[]; notes: string[] } {
   const labelOf = ({ cells }: Line) =>
-    cells.find((cell) => typeof cell === 'string' && cell.length < 50 && HAS_WORD.test(cell));
+    cells.find((cell) => typeof cell === 'string' && cell.length < 50 && (HAS_WORD.test(cell) || ONLY_WORD.test(cell)));
   const kept: Line[] = [];
   const totals: Line[] = [];
   let groupStart = 0;
@@ -35,8 +35,8 @@ export function withoutTotals(lines: Line[]): { lines: Line[]; notes: string[] }
   /** It lacks a description, date or the like that the rows before it all have. */
   const isSparse = ({ cells }: Line) =>
     cells.some((cell, column) => cell === null && kept.slice(-20).every((line) => line.cells[column] !== null));
-  const isLabelled = ({ cells }: Line) =>
-    cells.some((cell) => typeof cell === 'string' && meaningsOf(cell).every((one) => one === undefined));
+  const wordsIn = ({ cells }: Line) =>
+    cells.filter((cell) => typeof cell === 'string' && meaningsOf(cell).every((one) => one === undefined)).length;
 
   const notes: string[] = [];
   let misses = 0;
@@ -45,8 +45,8 @@ export function withoutTotals(lines: Line[]): { lines: Line[]; notes: string[] }
     const isLast = index === lines.length - 1;
     const isPlain = ONLY_WORD.test(String(label));
     const isLikely = label
-      ? isPlain || isSparse(line) || kept.length - groupStart > 1
-      : isLast && kept.length > 1 && !isLabelled(line) && isSparse(line);
+      ? isPlain || isSparse(line) || (isLast && kept.length > 2 && wordsIn(line) === 1)
+      : isLast && kept.length > 1 && wordsIn(line) === 0 && isSparse(line);
     if (isLikely && (addsUp(line, groupStart) || addsUp(line, 0))) {
       totals.push(line);
       groupStart = kept.length;
