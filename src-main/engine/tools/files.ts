@@ -7,27 +7,26 @@ import { sha256 } from '../../base/text.ts';
 import { statIfThere } from '../../workspace/paths.ts';
 import { decodeText } from '../../workspace/text-pages.ts';
 import { check, page, path } from './file-step.ts';
+import { change, content, save } from './saving.ts';
 import { asJson, defineTool } from './tool.ts';
 
 const LISTED_FILES = 300;
 const EDITABLE_BYTES = 32 * 2 ** 20;
 
 export const write_file = defineTool({
-  description: 'Create or replace a text file.',
-  input: z.object({ path, content: z.string() }),
+  description:
+    'Create or replace a file, or append to it. .docx and .pdf are made from Markdown, .xlsx from CSV with a header row.',
+  input: z.object({ path, content, append: z.boolean().optional(), sheet: z.string().optional() }),
   needsFiles: true,
-  async run({ path, content }, branch, key) {
+  async run({ path, ...request }, branch, key) {
+    const { buildsOnOld, compose } = await import('../../workspace/documents/write/index.ts');
     const { workspace } = branch.context;
     const file = await workspace.locate(path);
-    const before = await check(branch, key, async () => {
-      const existing = await statIfThere(file);
-      if (existing && !existing.isFile() && !existing.isSymbolicLink())
-        throw new Problem('not-a-file', `${path} is a folder.`);
-      return existing ? 'file' : 'nothing';
-    });
-    await workspace.write(file, content);
-    const name = workspace.nameOf(file);
-    return { text: `Wrote ${name}.`, created: before === 'nothing' ? name : undefined };
+    const make = () =>
+      compose(workspace, file, { ...request, readOnlyFolders: branch.skillFolders, signal: branch.signal });
+    if (buildsOnOld(file, request.append))
+      return change(branch, key, file, request.append ? 'Added to' : 'Wrote', make);
+    return save(branch, key, file, make);
   },
 });
 
@@ -57,10 +56,10 @@ export const edit_file = defineTool({
     // One edit at a time, or parallel branches would undo each other's.
     return branch.tree.editSlot.use(branch.signal, async () => {
       const file = await workspace.find(path);
-      const content = await workspace.contentOf(file);
-      const edit = () => replaced(content, path, old_text, new_text);
+      const source = await workspace.contentOf(file);
+      const edit = () => replaced(source, path, old_text, new_text);
       const edited = await check(branch, key, async () => sha256(await edit()));
-      if (sha256(await readFile(content)) !== edited) await workspace.write(file, await edit());
+      if (sha256(await readFile(source)) !== edited) await workspace.write(file, await edit());
       return { text: `Edited ${workspace.nameOf(file)}.` };
     });
   },

@@ -38,8 +38,10 @@ function numberOf(text: string): Typed | undefined {
 export function typed(entry: Entry, keepsText = false): Typed {
   if (entry instanceof Formula) return { type: 'formula', source: entry.source };
   if (typeof entry === 'boolean') return { type: 'boolean', value: entry };
-  if (typeof entry === 'number' && Number.isFinite(entry))
-    return { type: 'number', value: entry, format: Number.isInteger(entry) && entry >= 1e11 ? '0' : undefined };
+  if (typeof entry === 'number' && Number.isFinite(entry)) {
+    const isLong = Number.isInteger(entry) && entry >= 1e11;
+    return numberOf(String(entry)) ?? { type: 'number', value: entry, format: isLong ? '0' : undefined };
+  }
   const text = textOf(entry);
   if (!text) return { type: 'empty' };
   return (!keepsText && (numberOf(text.trim()) ?? dateOf(text.trim()))) || { type: 'text', text };

@@ -11,7 +11,7 @@ export type Written = Map<Sheet, { top: number; bottom: number }>;
 const EFFORT = 30_000_000;
 
 /** Spells out defined names, and a table's columns such as `Costs[Amount]`, as ranges. */
-function spellingOf(book: Workbook): (formula: string) => string {
+function spellingOf(book: Workbook): (formula: string, sheet: string) => string {
   const ranges = new Map<string, string>();
   for (const name of all(book.root, 'definedName').filter((one) => !one.hasAttribute('localSheetId')))
     ranges.set(name.getAttribute('name')?.toLowerCase() ?? '', `(${name.textContent})`);
@@ -25,17 +25,21 @@ function spellingOf(book: Workbook): (formula: string) => string {
         `'${name.replaceAll("'", "''")}'!${columnName(left)}${top}:${columnName(right)}${bottom}`;
       const key = table.getAttribute('displayName')?.toLowerCase() ?? '';
       ranges.set(key, range(area.left, area.right));
-      all(table, 'tableColumn').forEach((column, index) =>
-        ranges.set(
-          `${key}[${column.getAttribute('name')?.toLowerCase()}]`,
-          range(area.left + index, area.left + index),
-        ),
-      );
+      all(table, 'tableColumn').forEach((column, index) => {
+        const own = `[${column.getAttribute('name')?.toLowerCase()}]`;
+        ranges.set(key + own, range(area.left + index, area.left + index));
+        // A table's own totals leave its name out.
+        if (book.files.relations(part, 'table').length === 1) ranges.set(`${name}!${own}`, ranges.get(key + own) ?? '');
+      });
     }
   }
   if (ranges.size === 0) return (formula) => formula;
-  const WORD = /"[^"]*"|'[^']*'|[\p{L}_][\p{L}\p{N}_.]*(\[[^[\]]*\]|[(![])?/gu;
-  return (formula) => formula.replace(WORD, (word) => ranges.get(word.toLowerCase()) ?? word);
+  const WORD = /"[^"]*"|'[^']*'|[\p{L}_][\p{L}\p{N}_.]*(\[[^[\]]*\]|[(![])?|(?<=\()\[[^[\]]*\]/gu;
+  return (formula, sheet) =>
+    formula.replace(
+      WORD,
+      (word) => ranges.get(word.toLowerCase()) ?? ranges.get(`${sheet}!${word.toLowerCase()}`) ?? word,
+    );
 }
 
 /**
@@ -78,7 +82,7 @@ export function recalculate(book: Workbook, written: Written): number {
     if (depth > 500) return 'unknown';
     states.set(cell, 'visiting');
     depth++;
-    const formula = spelled(cell.formula ?? '');
+    const formula = spelled(cell.formula ?? '', sheet.name);
     const looks: ReturnType<typeof look>[] = [];
     const source = mapReferences(formula, (reference) => `§${looks.push(look(reference, sheet)) - 1}`);
     depth--;
