@@ -1,3 +1,49 @@
 import type { Command } from 'commander';
+import type { OutputOf } from '../api/types.ts';
+import { action, type Output, type Session, tell } from './action.ts';
+import { follow } from './follow.ts';
 
-export function addOptimizeCommand(_program: Command): void {}
+interface Options {
+  check?: boolean;
+  wish?: string;
+  model?: string;
+}
+
+function report(json: OutputOf<'optimize.check'>): Output {
+  const { errors, warnings } = json;
+  const lines = Object.entries({ error: errors, warning: warnings }).flatMap(([level, findings]) =>
+    findings.map(({ file, line, code, message }) => `${file}:${line}: ${level} ${code}: ${message}`),
+  );
+  return {
+    json,
+    text: lines.join('\n') || 'It keeps the six principles, and its steps fit together.',
+    failed: errors.length > 0,
+  };
+}
+
+async function improve(session: Session, ref: string, { wish, model }: Options): Promise<Output> {
+  const { runId, skill } = await session.invoke('optimize.start', { ref, wish, model });
+  tell(`Improving ${skill}`);
+  const { json, text, failed } = await follow(session, runId);
+  const { withheld } = await session.invoke('optimize.latest', { ref: skill });
+  return {
+    json: { ...(json as object), target: skill, withheld },
+    text: withheld ? `${text}\n\n${withheld}` : text,
+    failed: failed || withheld !== undefined,
+  };
+}
+
+export function addOptimizeCommand(program: Command): void {
+  program
+    .command('optimize')
+    .description('check a skill against the six principles, and have a model propose edits')
+    .argument('<skill>', 'a path, or its name')
+    .option('--check', 'only report the findings, which needs no model')
+    .option('--wish <text>', 'what you would like it to do better')
+    .option('--model <model@provider>', 'the model that proposes the edits')
+    .action(
+      action(async (session, ref: string, options: Options) =>
+        options.check ? report(await session.invoke('optimize.check', { ref })) : improve(session, ref, options),
+      ),
+    );
+}

@@ -1,20 +1,12 @@
 import { join } from 'node:path';
 import type { Failure } from '../base/problem.ts';
-import { oneLine } from '../base/text.ts';
+import { forkedHandles, type TurnEntry, turnLog } from '../engine/branch-record.ts';
 import type { BranchView } from '../engine/branch-view.ts';
-import { type JournalEvent, ROOT } from '../engine/events.ts';
+import { ROOT } from '../engine/events.ts';
 import type { Artifact } from '../workspace/workspace.ts';
 import type { History } from './history.ts';
 
-export interface TurnEntry {
-  turnIdx: number;
-  /** Several calls in one turn are joined with commas. */
-  toolName: string;
-  toolArgsSummary: string;
-  assistantSnippet: string;
-  promptTokens: number;
-  completionTokens: number;
-}
+export type { TurnEntry };
 
 /** Branches forked with no wait between them. */
 export interface ForkGroup {
@@ -46,31 +38,6 @@ export interface BranchResult {
   forkGroups: ForkGroup[];
   turnLog: TurnEntry[];
   trace: ExecutionTrace;
-}
-
-const SNIPPET = 200;
-
-function turnLog(events: JournalEvent[]): TurnEntry[] {
-  return events
-    .filter((event) => event.type === 'model.replied')
-    .map(({ key, message, usage }) => ({
-      turnIdx: Number(key),
-      toolName: [...new Set(message.toolCalls.map(({ name }) => name))].join(', '),
-      toolArgsSummary: oneLine(message.toolCalls.map((call) => call.arguments).join(' '), SNIPPET),
-      assistantSnippet: oneLine(message.content, SNIPPET),
-      promptTokens: usage.inputTokens,
-      completionTokens: usage.outputTokens,
-    }));
-}
-
-function forkedHandles(events: JournalEvent[]): string[][] {
-  const groups: string[][] = [[]];
-  for (const event of events) {
-    if (event.type !== 'tool.finished') continue;
-    if (event.forked) groups.at(-1)?.push(event.forked);
-    if (event.collected) groups.push([]);
-  }
-  return groups.filter((group) => group.length > 0);
 }
 
 /** The whole record of a run, as a tree. */

@@ -3,6 +3,7 @@ import { RunQuestion } from '../engine/run-question.ts';
 import type { RunTree } from '../engine/run-tree.ts';
 import type { Answer, Question } from '../inbox/types.ts';
 import type { Change, ChangeSet } from '../workspace/change-types.ts';
+import { improvementOf } from './improvement.ts';
 
 const LISTED_CHANGES = 20;
 const KINDS = ['renamed', 'edited', 'added', 'deleted'] as const;
@@ -25,8 +26,13 @@ function questionOf({ id, changes, counts }: ChangeSet): Question {
 }
 
 /** Undefined where `interrupted` came first. */
-async function ask(tree: RunTree, set: ChangeSet, interrupted: () => Promise<unknown>): Promise<Answer | undefined> {
-  const question = new RunQuestion(tree, `changes:${set.id}:${tree.epoch}`, questionOf(set));
+async function ask(
+  tree: RunTree,
+  set: ChangeSet,
+  interrupted: () => Promise<unknown>,
+  words?: Partial<Question>,
+): Promise<Answer | undefined> {
+  const question = new RunQuestion(tree, `changes:${set.id}:${tree.epoch}`, { ...questionOf(set), ...words });
   try {
     return await Promise.race([question.answer, interrupted().then(() => undefined)]);
   } finally {
@@ -45,10 +51,17 @@ export async function reviewChanges(tree: RunTree, interrupted: () => Promise<un
 
   const { skill } = tree.root;
   const unasked = permissionOf(skill, 'apply');
-  const answer: Answer | undefined = grants.has(unasked) ? { decision: 'approved' } : await ask(tree, set, interrupted);
+  const improvement = await improvementOf(tree, set);
+  let answer: Answer | undefined;
+  if (improvement?.withheld) {
+    tree.root.record({ type: 'branch.noted', text: improvement.withheld });
+    answer = { decision: 'rejected' };
+  } else if (grants.has(unasked)) answer = { decision: 'approved' };
+  else answer = await ask(tree, set, interrupted, improvement?.words);
   if (!answer) return false;
 
   const accepted = answer.decision === 'approved';
+  if (accepted) await improvement?.keepVersion();
   if (answer.always) await grants.give(unasked, skill.title);
   tree.root.record({ type: 'changes.decided', setId: set.id, counts: set.counts, accepted, except: answer.except });
   await journal.committed();

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Problem } from '../../base/problem.ts';
 import type { Json } from '../../executor/types.ts';
 import { parseArguments, type Skill } from '../../library/index.ts';
+import { recordOf } from '../branch-record.ts';
 import type { Branch } from '../branch.ts';
 import { asJson, defineTool } from './tool.ts';
 
@@ -52,20 +53,26 @@ export const wait = defineTool({
   description: 'Wait for forked branches and return their results. Without handles, waits for all.',
   input: z.object({
     handles: z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(z.string())).optional(),
+    record: z.boolean().optional().describe('Add turn_log and fork_groups'),
   }),
   outputLimit: 200_000,
-  async run({ handles }, branch) {
+  async run({ handles, record }, branch) {
     const children = childrenNamed(branch, handles);
     // A branch that failed may be tried again while its siblings are still at work.
     while (children.some((child) => child.running)) {
       for (const child of children) while (child.running) await child.changes.next(branch.signal);
     }
     branch.signal.throwIfAborted();
-    const results = children.map(({ id, ending: { status, summary, confidence, artifacts } }) =>
-      status === 'completed'
-        ? { handle: id, status, summary, confidence, ...(artifacts.length > 0 && { artifacts }) }
-        : { handle: id, status, error: summary },
-    );
+    const { journal } = branch.context;
+    if (record) await journal.committed();
+    const results = children.map(({ id, view, ending: { status, summary, confidence, artifacts } }) => ({
+      handle: id,
+      status,
+      ...(status === 'completed'
+        ? { summary, confidence, ...(artifacts.length > 0 && { artifacts }) }
+        : { error: summary }),
+      ...(record && recordOf(view, journal.read(id), journal.views)),
+    }));
     return { ...asJson(results), collected: children.map(({ id }) => id) };
   },
 });

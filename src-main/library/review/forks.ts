@@ -10,7 +10,8 @@ const POSITIONAL = new RegExp(String.raw`^fork\s*[(（]\s*${QUOTED}(?:\s*[,，]\
 /** A call, or the bare JSON of its arguments. */
 const CALL = /(?<![\w.])(?:tools\.)?(fork\s*[(（]\s*\{?)|\{(?=\s*"skill"\s*:)/g;
 const FORK_WORD = /\bfork(?:s|ed|ing)?\b|派生/i;
-const DESCRIBED = /(?:\bfork(?:s|ing)?\b|派生)[^\n]{0,400}/gi;
+const DESCRIBED = /(?=((?:\bfork(?:s|ing)?\b(?! (?:the|a|this|your) (?:repo|project))|派生)[^\n]{0,400}))/gi;
+const CLAUSE_END = /[.!?]\s|。|fork\s*[(（]|\s(?:read|see)\s|阅读|参见/i;
 const NAME = /[\w\p{Script=Latin}./-]+|(?<=[`"“])[\p{L}\p{N}_./-]+(?=[`"”])/gu;
 const PLAINLY_NAMED = /^(?:fork(?:s|ing)?|派生)\s*[`"“]?([\w./-]+\.md)\b/i;
 const PLACEHOLDER = /<[^<>]*>|\$?\{[^{}]*\}|\.{3}|…/g;
@@ -60,8 +61,8 @@ function describedIn(text: string, neighbours: string[], calls: Found[]): Found[
   const stems = new Set(neighbours.map(stemOf));
   const seen = new Set(calls.map(({ ref }) => stemOf(ref)));
   const found: Found[] = [];
-  for (const { index, 0: rest } of text.matchAll(DESCRIBED)) {
-    const [sentence = ''] = rest.split(/[.!?]\s|。|fork\s*[(（]/, 1);
+  for (const { index, 1: rest = '' } of text.matchAll(DESCRIBED)) {
+    const [sentence = ''] = rest.split(CLAUSE_END, 1);
     for (const { index: offset, 0: word } of sentence.matchAll(NAME)) {
       const ref = word.replace(/\.$/, '');
       const isMarked = ref !== stemOf(ref) || /[`"“]/.test(sentence.charAt(offset - 1)) || calls.length === 0;

@@ -1,0 +1,1 @@
+export const editorRoute = (id: string, tab = 'edit'): string => `/studio/skill/${encodeURIComponent(id)}?tab=${tab}`;
