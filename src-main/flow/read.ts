@@ -99,9 +99,11 @@ export function readFlow(written: string): Flow {
   const text = checkSize(written)
     .replace(/^\ufeff/, '')
     .replace(/\r\n?/g, '\n');
+  const fenced = /^\s*```\w*(\n[^]*\n)```\s*$/.exec(text)?.[1];
+  if (fenced) return readFlow(fenced);
   const mended = withPlainSpaces(text);
   try {
-    return parse(/^\u00a0/m.test(text) ? mended : text);
+    return parse(/(^|\n)\u00a0/.test(text) ? mended : text);
   } catch (error) {
     if (error instanceof RangeError) throw unreadable('Its parts lie too deep inside each other to be read.');
     if (error instanceof Problem && mended !== text) return readFlow(mended);

@@ -38,8 +38,10 @@ export function writeFlow(flow: Flow): string {
       if (name === 'nodes' && isSeq(value))
         for (const each of value.items.slice(1)) if (isMap(each)) each.spaceBefore = true;
     },
-    Scalar(_, scalar) {
+    Scalar(place, scalar, above) {
       if (typeof scalar.value !== 'string') return;
+      const isOnOneLine = place === 'key' || above.some((part) => isMap(part) && part.flow);
+      if (scalar.value.includes('\n')) scalar.type = isOnOneLine ? 'QUOTE_DOUBLE' : 'BLOCK_LITERAL';
       if (MISTAKEN.test(scalar.value) || /^\s*$|^\u00a0|[\u2028\u2029\ufeff]/.test(scalar.value))
         scalar.type = 'QUOTE_DOUBLE';
     },

@@ -74,6 +74,8 @@ export class FlowFiles {
   save(ref: string, flow: Flow, version: string): Promise<{ id: string; version: string }> {
     return this.#inTurn(async () => {
       const text = writeFlow(flow);
+      // A file that opens is never replaced by one that does not.
+      readFlow(text);
       const { path, type } = await this.#find(ref).catch((error: unknown) => {
         throw errorCode(error) === 'skill-not-found' ? changedOnDisk() : error;
       });
@@ -117,7 +119,7 @@ export class FlowFiles {
       const skills = await this.#library.list();
       const folders = await readdir(this.#folder).catch(() => []);
       const taken = new Set([...skills.flatMap(({ id, name }) => [id, name]), ...folders].map(fold));
-      // A long name is cut, which must not cut the number off.
+
       const slugFor = (count: number) => [slugOf(flow.name), ...(count > 1 ? [count] : [])].join('-');
       let count = 1;
       while (taken.has(slugFor(count))) count++;

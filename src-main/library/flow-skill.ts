@@ -1,7 +1,7 @@
 import type { Flow, StartConfig, ValueType } from '../flow/format.ts';
 import { readFlow } from '../flow/read.ts';
 import { validateFlow } from '../flow/validate/index.ts';
-import { withReturned } from '../flow/validate/scope.ts';
+
 import { inputsOf } from '../flow/variables.ts';
 import { describe } from './describe.ts';
 import { readFacts } from './formats/facts.ts';
@@ -43,7 +43,7 @@ export async function readFlowSkill(file: SkillFile, text: string, summaryOnly: 
   const skill = describe(file, settings, { kind: 'flow', flow });
   const facts = await readFacts(skill, settings, await readManifests(file, summaryOnly, skill.warnings));
   const [first, ...others] = validateFlow(flow).errors;
-  if (!first) return { ...skill, ...facts, inputs: inputsOf(withReturned(flow)).map(formField) };
+  if (!first) return { ...skill, ...facts, inputs: inputsOf(flow).map(formField) };
   const rest = others.length > 0 ? ` Open it in Studio to see ${others.length} more to mend.` : '';
   return { ...skill, ...facts, problem: first.message + rest };
 }

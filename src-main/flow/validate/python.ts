@@ -3,14 +3,16 @@ import type { Outline } from './outline.ts';
 
 type Syntax = ReturnType<typeof parser.parse>['topNode'];
 
-/** Good Python that the parser refuses, each with a stand-in of the same length that it takes. */
-const STAND_INS: [RegExp, (found: string) => string][] = [
-  [/\f/g, () => ' '],
-  [/\byield(?=[ \t]*([\n#;)]|$))/g, () => 'None '],
-  [/(?<=(?<![\w.])\d[\d_]{0,30})\.(?![\w.])/g, () => ' '],
-  [/(?<=\bfor [\w ,(]{0,200})\*(?=\w)/g, () => ' '],
-  [/(?<=^[ \t]*case .{0,200}\w)\(\)/gm, () => '  '],
-  [/(?<=^[ \t]*(async )?with )[ (](?=[^:]{0,500}\) as )/gm, (found) => found],
+/** Good Python that the parser refuses, each with a stand-in that it takes. */
+const STAND_INS: [RegExp, string][] = [
+  [/\f/g, ''],
+  [/\byield(?=[ \t]*[\n#;)])/g, 'None'],
+  [/(?<![\w.])(\d[\d_]{0,30})\.(?![\w."']|$)|(?<![\w.])(\d[\d_]{0,30})\.(?=e[+-]?\d)/g, '$1$2'],
+  [/\b(for [\w ,(]{0,200})\*(?=\w)/g, '$1'],
+  [/(?<=\w)\(\)(?<=^[ \t]*case .{0,200})/gm, ''],
+  [/\bas (\([\w, ]+\)|\w+\.[\w.]+)(?=[,:])/g, 'as _'],
+  [/\bas(?= [^:]{0,1000}\):)(?<=\bwith \([^:]{0,1000})/g, ','],
+  [/\bwith (?=\((?:(?!\bas\b)[^:]){0,500}\) as )/g, 'with _'],
 ];
 
 function childrenOf(node: Syntax): Syntax[] {
@@ -41,12 +43,14 @@ function faultIn(script: Syntax, code: string): Outline['fault'] {
   script.cursor().iterate(({ name, type, from, to, node }) => {
     if (type.isError) faults.push({ at: from });
     else if (name === 'PrintStatement') faults.push({ at: from, cause: 'print needs brackets' });
-    else if (name.endsWith('String') && isUnclosed(code.slice(from, to)))
+    else if ((name === 'String' || name === 'FormatString') && isUnclosed(code.slice(from, to)))
       faults.push({ at: from, cause: 'a quote is not closed' });
+    if (/^(Variable|Property)Name$/.test(name) && !/^\p{ID_Continue}*$/u.test(code.slice(from, to)))
+      faults.push({ at: from, cause: 'quotes, commas and brackets must be the plain English ones' });
     const stray = (name === 'Script' || name === 'Body') && misaligned(node, code);
     if (stray) faults.push({ at: stray.from, cause: 'it does not line up with the lines above' });
   });
-  const [first] = faults.sort((a, b) => a.at - b.at);
+  const [first] = faults.sort((a, b) => a.at - b.at || Number(!a.cause) - Number(!b.cause));
   const last = code.trimEnd().length;
   return first && { line: code.slice(0, Math.min(first.at, last)).split('\n').length, cause: first.cause };
 }

@@ -31,9 +31,10 @@ export const givenBy = (node: FlowNode, graph: Graph): Variable[] =>
 
 /** By node id, what it would see if every Code node both worked and failed. Other editors allow the use of all that. */
 export function hopefulSights(flow: Flow): Map<string, Sight> {
-  const hopeful = remade(flow, (node) => {
+  const hopeful = remade(flow, (node, graph) => {
     if (node.type !== 'code') return node;
-    return { ...node, config: { ...node.config, outputs: producedBy(node) as Field[] } };
+    const outputs = givenBy(node, graph).map(({ onError, ...variable }) => variable as Field);
+    return { ...node, config: { ...node.config, outputs } };
   });
   const straighten = (graph: Graph): void => {
     graph.edges = graph.edges.map((edge) =>

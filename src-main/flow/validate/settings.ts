@@ -97,11 +97,12 @@ function checkConditions(node: NodeOf<'if'>, findings: Findings): void {
         node,
         `In ${named(node)}, “value_type” is “${value_type}”. Make it constant or variable.`,
       );
-    if (/^[<>]=?$/.test(operator) && value_type === 'constant' && asNumber(value) === undefined)
+    const isOrdered = asNumber(value) !== undefined || /^\d{4}-\d\d-\d\d/.test(String(value));
+    if (/^[<>]=?$/.test(operator) && value_type === 'constant' && !isOrdered)
       findings.error(
         'NOT_A_NUMBER',
         node,
-        `${named(node)} compares “${variable}” with “${value ?? ''}”. Type a plain number, such as 1500 or 2.5.`,
+        `${named(node)} compares “${variable}” with “${value ?? ''}”. Type a plain number, such as 1500 or 2.5, or a date as 2025-12-31.`,
       );
   }
 }

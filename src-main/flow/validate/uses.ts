@@ -70,11 +70,11 @@ export class Uses {
         this.#list(node, node.config.rows, 'TYPE_MISMATCH');
         return this.#templates(node, node.config.path);
       case 'ask':
-        return this.#templates(node, node.config.question);
+        return this.#templates(node, node.config.question, ...(node.config.options ?? []));
       case 'skill':
         return this.#templates(node, node.config.input, ...Object.values(node.config.args ?? {}));
       case 'read':
-        return this.#templates(node, node.config.path);
+        return this.#templates(node, node.config.path, node.config.sheet);
       case 'end':
         return this.#templates(node, node.config.summary);
       default:
@@ -138,7 +138,17 @@ export class Uses {
 
   #collect(loop: NodeOf<'for'>): void {
     const { body, collect } = loop.config;
-    if (!collect?.length) return;
+    const last = body.nodes.findLast(({ id }) => layoutOf(body).outgoing.get(id)?.length === 0);
+    if (!collect?.length) {
+      const [first] = last ? givenBy(last, body) : [];
+      if (first && !first.type)
+        this.#findings.warn(
+          'UNDECLARED_OUTPUT',
+          loop,
+          `${named(loop)} collects its items, since its last step declares no output. To collect ${named(first)}, declare that.`,
+        );
+      return;
+    }
     const own = body.nodes.flatMap((node) => [...(this.#sights.get(node)?.values() ?? []), ...givenBy(node, body)]);
     const all = [...LOOP_NAMES.map((name) => ({ name })), ...(this.#sights.get(loop)?.values() ?? []), ...own];
     const sight: Sight = new Map(all.map((variable) => [variable.name, variable]));
@@ -175,7 +185,12 @@ export class Uses {
           'AGGREGATE_INPUT_NOT_DIRECT',
           `takes “${name}”, which no step connected straight to it gives. Connect the one that does.`,
         );
-      else if (variable.type && heldAs(variable.type) !== heldAs(output_type))
+      else if (!variable.type)
+        report(
+          'UNDECLARED_OUTPUT',
+          `takes “${name}”, which its code returns but does not declare. Add it to that step’s outputs.`,
+        );
+      else if (heldAs(variable.type) !== heldAs(output_type))
         report(
           'TYPE_MISMATCH',
           `makes ${kindOf(output_type)}, but “${name}” is ${kindOf(variable.type)}. Change one of the types.`,
