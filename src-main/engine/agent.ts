@@ -89,7 +89,7 @@ export async function runAgent(branch: Branch, task: Task): Promise<Result> {
   }));
   const { text: opening, pictures } = step
     ? await stepOpening(branch, task)
-    : { text: taskMessage(branch.skill, task, branch.parent ? [] : context.attachments) };
+    : { text: taskMessage(branch.skill, task, branch.parent && !branch.view.apart ? [] : context.attachments) };
   const conversation = new Conversation(tree.preamble.read(prompted), opening, pictures);
   const mustCallTool = step?.fields.length ? true : undefined;
   const repetition = new Repetition();

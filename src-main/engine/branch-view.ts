@@ -2,6 +2,7 @@ import type { Failure } from '../base/problem.ts';
 import { oneLine } from '../base/text.ts';
 import type { SkillKind } from '../library/types.ts';
 import type { EventHeader } from '../store/journal.ts';
+import type { ApartPlan } from './apart.ts';
 import { type Ending, type EventOf, parentOf, type RunEvent } from './events.ts';
 import type { FlowProgress } from './flows/progress.ts';
 import { addUsage, NO_USAGE, type Usage } from './usage.ts';
@@ -35,6 +36,7 @@ export interface BranchView {
   /** Of a flow. */
   progress?: FlowProgress;
   forkKey?: string;
+  apart?: ApartPlan;
   /** Its parent has received its result. */
   collected?: true;
   reused?: true;

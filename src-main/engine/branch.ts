@@ -1,6 +1,7 @@
 import { Changes } from '../base/waiting.ts';
 import type { Answer, Question } from '../inbox/types.ts';
 import type { PromptStep, Skill } from '../library/types.ts';
+import { Apart } from './apart.ts';
 import type { BranchView } from './branch-view.ts';
 import type { RunContext } from './context.ts';
 import type { Ending, EventOf, RunEvent, StepType } from './events.ts';
@@ -12,6 +13,8 @@ export class Branch {
   readonly view: BranchView;
   readonly parent: Branch | undefined;
   readonly depth: number;
+  /** Where it, or a branch above it, has a workspace of its own. */
+  readonly apart: Apart | undefined;
   /** By the step that forked them, in call order. */
   readonly children = new Map<string, Branch>();
   /** Announced when it ends. */
@@ -31,6 +34,7 @@ export class Branch {
     this.view = view;
     this.parent = parent;
     this.depth = parent ? parent.depth + 1 : 0;
+    this.apart = parent && view.apart ? new Apart(parent.context, view.id, view.apart) : parent?.apart;
     parent?.children.set(view.forkKey as string, this);
   }
 
@@ -39,7 +43,7 @@ export class Branch {
   }
 
   get context(): RunContext {
-    return this.tree.context;
+    return this.apart?.context ?? this.tree.context;
   }
 
   get signal(): AbortSignal {

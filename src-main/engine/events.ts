@@ -8,6 +8,7 @@ import type { AssistantMessage } from '../models/types.ts';
 import type { EventHeader } from '../store/journal.ts';
 import type { ChangeSet } from '../workspace/change-types.ts';
 import type { Artifact } from '../workspace/workspace.ts';
+import type { ApartPlan } from './apart.ts';
 import type { FlowProgress } from './flows/progress.ts';
 import type { Usage } from './usage.ts';
 
@@ -74,6 +75,7 @@ export type RunEvent =
       args: Record<string, Json>;
       /** The step of the parent that forked it. */
       forkKey?: string;
+      apart?: ApartPlan;
       /** Copied whole from an earlier run. */
       reused?: true;
     }

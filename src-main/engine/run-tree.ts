@@ -4,6 +4,7 @@ import type { Json } from '../executor/types.ts';
 import type { Skill } from '../library/types.ts';
 import { describeFile } from '../workspace/workspace.ts';
 import { runAgent } from './agent.ts';
+import type { ApartPlan } from './apart.ts';
 import { attachWithConsent } from './attach-consent.ts';
 import { Branch } from './branch.ts';
 import { Budget } from './budget.ts';
@@ -27,6 +28,7 @@ export interface Task {
   args: Record<string, Json>;
   /** In place of the skill's. */
   title?: string;
+  apart?: ApartPlan;
 }
 
 export function startEvent(journal: Journal, skill: Skill, task: Task, forkKey?: string): EventOf<'branch.started'> {
@@ -194,8 +196,9 @@ export class RunTree {
     const task = forkedWith ?? (await this.#recall(branch));
     let ending: Ending;
     try {
+      if (branch.apart) await branch.apart.fill();
       const result = await this.#work(branch, task);
-      ending = { status: 'completed', ...(branch.parent ? result : await this.#withProducedFiles(result)) };
+      ending = { status: 'completed', ...(await this.#withFiles(branch, result)) };
     } catch (error) {
       const failure = toFailure(branch.signal.aborted ? branch.signal.reason : error);
       if (failure.code === 'disk-full') this.halt(new Problem(failure.code, failure.message));
@@ -227,8 +230,9 @@ export class RunTree {
   }
 
   /** Models often forget to name their files. */
-  async #withProducedFiles(result: Result): Promise<Result> {
-    if (result.artifacts.length > 0 || !this.context.fileTools) return result;
+  async #withFiles(branch: Branch, result: Result): Promise<Result> {
+    if (branch.view.apart && branch.apart) return branch.apart.bringBack(result);
+    if (branch.parent || result.artifacts.length > 0 || !this.context.fileTools) return result;
     const files = await this.context.workspace.produced(UNDECLARED_ARTIFACTS);
     return { ...result, artifacts: await Promise.all(files.map(({ path }) => describeFile(path))) };
   }

@@ -123,6 +123,11 @@ export interface SkillConfig {
   /** Templates, by field. One that is only `{{ name }}` passes the value as it is. */
   args?: Record<string, string>;
   outputs?: Field[];
+  /**
+   * Variables that name files. The skill then works in a folder of its own that holds only those, and what it makes
+   * there is saved under `Results`.
+   */
+  apart?: string[];
   retries?: number;
   error_branch?: boolean;
 }

@@ -75,12 +75,14 @@ function beginPass(frame: Frame, node: For, loop: Loop, index: number): Pass {
 function collect(node: For, { variables, steps }: Pass): Value {
   const wanted = collectedBy(node);
   // What a step would have given, had it run or had it failed, is empty.
-  const absent = node.config.body.nodes.flatMap((each) => {
+  const isGiven = new Map<string | undefined, boolean>();
+  for (const each of node.config.body.nodes) {
     const { status, handle } = steps[each.id] as Step;
-    return producedBy(each).filter(({ onError = false }) => status !== 'done' || onError !== (handle === 'error'));
-  });
+    for (const { name, onError = false } of producedBy(each))
+      isGiven.set(name, isGiven.get(name) || (status === 'done' && onError === (handle === 'error')));
+  }
   const valueFor = (reference: string) =>
-    absent.some(({ name }) => name === partsOf(reference)[0]) ? null : valueOf(reference, variables);
+    isGiven.get(partsOf(reference)[0]) === false ? null : valueOf(reference, variables);
   if (typeof wanted === 'string') return valueFor(wanted);
   return Object.fromEntries(
     wanted.flatMap((reference) => {
@@ -126,7 +128,7 @@ function endLoop(frame: Frame, node: For, loop: Loop): void {
     [`${base}-output`]: done.map(({ value }) => value),
     [`${base}-tally`]: describeTally(tally),
     [`${base}-failed`]: results.flatMap((result, index) =>
-      result?.status === 'failed' ? { item: items[index] ?? null, error: result.error } : [],
+      result?.status === 'failed' ? { index, item: items[index] ?? null, error: result.error } : [],
     ),
   };
   const report = { text: `${node.name}: ${reportOf(loop)}`, isUrgent: tally.done < tally.total };

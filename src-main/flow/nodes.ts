@@ -7,7 +7,7 @@ import { promptFor, sendBack, takeAnswer } from './prompts.ts';
 import type { Effect, Report } from './protocol.ts';
 import { type Frame, request, stepOf, update } from './state.ts';
 import { told } from './summary.ts';
-import { asText, isRecord, render, renderValue, StepFault, valueOf } from './templates.ts';
+import { asText, isRecord, pathsIn, render, renderValue, StepFault, valueOf } from './templates.ts';
 import { baseOf, producedBy } from './variables.ts';
 
 // What each kind of node does, but for loops.
@@ -78,8 +78,15 @@ export function beginNode(frame: Frame, node: Plain): void {
     }
     case 'skill': {
       const { skill, input, args = {} } = node.config;
+      const apart = node.config.apart && pathsIn(node.config.apart, variables);
       const values = Object.entries(args).map(([name, template]) => [name, renderValue(template, variables)] as const);
-      return request(frame, node, { type: 'skill', skill, input: text(input), args: Object.fromEntries(values) });
+      return request(frame, node, {
+        type: 'skill',
+        skill,
+        input: text(input).trim(),
+        args: Object.fromEntries(values),
+        apart,
+      });
     }
     case 'read': {
       const { path, as = 'text', sheet } = node.config;
@@ -142,7 +149,9 @@ function takeFailure(
     const produced = { [`${baseOf(node)}-error-type`]: kind, [`${baseOf(node)}-error-message`]: message };
     return leave(frame, node, 'error', produced, { error: message });
   }
-  if (node.type !== 'code' || !sendBack(frame, node, message)) fail(frame, node, message);
+  // A skill that is a function checks an answer as code does. An agent's failure says nothing of the answer.
+  const isCheck = node.type === 'code' || (node.type === 'skill' && kind === 'job-failed');
+  if (!isCheck || !sendBack(frame, node, message)) fail(frame, node, message);
 }
 
 /** Takes the outcome of the node's work. */

@@ -5,7 +5,7 @@ import { codeAfter, layoutOf } from './graph.ts';
 import { fail, goBack, leave, noteEnd } from './leaving.ts';
 import type { Work } from './protocol.ts';
 import { type Correction, type Frame, request, stepOf, update } from './state.ts';
-import { asText, partsOf, render, StepFault, valueOf } from './templates.ts';
+import { asText, partsOf, pathsIn, referencesIn, render, StepFault } from './templates.ts';
 import { told } from './summary.ts';
 
 // A prompt, the check of its answer, and sending a wrong answer back.
@@ -53,7 +53,7 @@ export function promptFor(frame: Frame, node: Prompt): Work {
     type: 'prompt',
     text: render(prompt, variables),
     fields: [...new Map(asked.map((field) => [field.name, field])).values()],
-    files: files.flatMap((name) => [valueOf(name, variables) ?? []].flat().map(asText)),
+    files: pathsIn(files, variables),
     tools,
     entry: codes[0]?.[0].id,
     correction: stepOf(frame, node.id).correction ?? causeOfError(frame, node),
@@ -90,12 +90,19 @@ export function takeAnswer(frame: Frame, node: Prompt, work: Extract<Work, { typ
   else leave(frame, node, 'out', {}, { exchange });
 }
 
+type Checker = Code | NodeOf<'skill'>;
+
+const referencesOf = ({ type, config }: Checker): string[] =>
+  type === 'code'
+    ? config.inputs.map(({ source, name }) => source || name)
+    : [config.input ?? '', ...Object.values(config.args ?? {})].flatMap(referencesIn);
+
 /** The prompt whose answer the code was checking, if any. */
-function checkedPrompt(frame: Frame, code: Code): Prompt | undefined {
+function checkedPrompt(frame: Frame, code: Checker): Prompt | undefined {
   const { byId, incoming } = layoutOf(frame.graph);
   const { given } = stepOf(frame, code.id);
   if (given && Object.keys(given.values).length > 0) return byId.get(given.from) as Prompt;
-  const used = code.config.inputs.map(({ source, name }) => partsOf(source || name)[0]);
+  const used = referencesOf(code).map((reference) => partsOf(reference)[0]);
   return incoming
     .get(code.id)
     ?.map(({ source }) => byId.get(source) as FlowNode)
@@ -107,7 +114,7 @@ function checkedPrompt(frame: Frame, code: Code): Prompt | undefined {
 }
 
 /** Sends the answer that made the code fail back to the model, with the error. False where no model gave it. */
-export function sendBack(frame: Frame, code: Code, error: string): boolean {
+export function sendBack(frame: Frame, code: Checker, error: string): boolean {
   const prompt = checkedPrompt(frame, code);
   if (!prompt) return false;
   const { misses, exchange } = stepOf(frame, prompt.id);

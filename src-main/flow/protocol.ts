@@ -32,12 +32,12 @@ export type Work =
     }
   | { type: 'code'; config: CodeConfig; params: Variables }
   | { type: 'ask'; question: string; options?: string[]; typed?: true; breakpoint?: true }
-  | { type: 'skill'; skill: string; input: string; args: Variables }
+  | { type: 'skill'; skill: string; input: string; args: Variables; apart?: string[] }
   | { type: 'read'; path: string; as: 'text' | 'rows'; sheet?: string }
   | { type: 'table'; path: string; rows: Variables[]; columns?: string[]; sheet?: string };
 
-/** Work that the flow waits for. Its key is never used twice. */
-export type Effect = Work & Place & { key: string; title: string };
+/** Work that the flow waits for. Its key is never used twice. `label` names the item of a loop. */
+export type Effect = Work & Place & { key: string; title: string; label?: string };
 
 /** How an effect ended. */
 export type Report =

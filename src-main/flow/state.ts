@@ -119,7 +119,13 @@ export function request(frame: Frame, node: FlowNode, work: Work): void {
   const { within } = frame;
   const runs = stepOf(frame, node.id).runs + 1;
   const key = `${within?.key ?? ''}${node.id}:${runs}`;
-  const effect = { ...work, ...placeOf(frame, node), key, title: within ? `${node.name}: ${within.label}` : node.name };
+  const effect = {
+    ...work,
+    ...placeOf(frame, node),
+    key,
+    label: within?.label,
+    title: within ? `${node.name}: ${within.label}` : node.name,
+  };
   update(frame, node.id, { status: 'working', runs, effect });
   frame.turn.effects.push(effect);
 }

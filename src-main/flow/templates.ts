@@ -35,6 +35,10 @@ export function valueOf(reference: string, variables: Variables): Value {
 export const asText = (value: Value): string =>
   value === null ? '' : typeof value === 'string' ? value : JSON.stringify(value);
 
+/** The files that variables name, each a path or a list of them. */
+export const pathsIn = (references: string[], variables: Variables): string[] =>
+  references.flatMap((reference) => [valueOf(reference, variables) ?? []].flat().map(asText));
+
 /** In one pass, so that a value is never taken for a template. */
 export const render = (template: string, variables: Variables): string =>
   template.replace(SLOT, (_, reference: string) => asText(valueOf(reference, variables)));

@@ -27,8 +27,8 @@ export type Program =
   | { kind: 'function'; file: string; timeoutMs: number; repeatable: boolean }
   | { kind: 'channel'; file: string }
   | { kind: 'command'; template: string; timeoutMs: number }
-  /** `breakpoints` are the nodes before which a run for debugging stops. */
-  | { kind: 'flow'; flow: Flow; breakpoints?: string[] };
+  /** It stops before each node of `breakpoints`. One that is `derived` was made for a run, and is in no file. */
+  | { kind: 'flow'; flow: Flow; breakpoints?: string[]; derived?: true };
 
 export type SkillKind = Program['kind'];
 

@@ -57,10 +57,20 @@ async function loadForAgent({ skills }: Services, name: string): Promise<Skill> 
 
 /** Checks a request, so that a mistake is refused before there is a run. */
 export async function planRun(services: Services, request: StartRequest, defaults: Limits): Promise<Plan> {
-  const { input = '', cwd = process.cwd() } = request;
   const skill = await (request.byAgent
     ? loadForAgent(services, request.skill)
-    : services.skills.load(request.skill, { cwd }));
+    : services.skills.load(request.skill, { cwd: request.cwd ?? process.cwd() }));
+  return planFor(services, skill, request, defaults);
+}
+
+/** As `planRun`, for a skill that is at hand. */
+export async function planFor(
+  services: Services,
+  skill: Skill,
+  request: Omit<StartRequest, 'skill'>,
+  defaults: Limits,
+): Promise<Plan> {
+  const { input = '', cwd = process.cwd() } = request;
   const args = parseArguments(skill, input, request.args ?? {});
   const model = await chooseModel(services, skill, request.model);
 

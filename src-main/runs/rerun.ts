@@ -34,7 +34,8 @@ async function editedBranches(old: Journal, skills: SkillSource, from: string): 
     const load = (ref: string) => skills.load(ref, { cwd: pinned.folder });
     // A skill that has gone from the disk can still run from its pin.
     const ref = pinned.kind === 'command' ? pinned.id : pinned.path;
-    const current = 'step' in pinned.program ? pinned : await load(ref).catch(() => pinned);
+    const current =
+      'step' in pinned.program || 'derived' in pinned.program ? pinned : await load(ref).catch(() => pinned);
     for (const { id } of views) if (id === from || !sameSkill(pinned, current)) restarted.set(id, current);
   }
   return restarted;
@@ -110,11 +111,13 @@ export function recordReuse(journal: Journal, { kept, restarted, unfinished }: R
       continue;
     }
     const skill = restarted.get(branch);
-    const { input, args, forkKey, title }: EventOf<'branch.started'> = event;
+    const { input, args, forkKey, title, apart }: EventOf<'branch.started'> = event;
     const reused = !unfinished.has(branch) || undefined;
     journal.record(
       branch,
-      skill ? startEvent(journal, skill, { input, args, ...(forkKey && { title }) }, forkKey) : { ...event, reused },
+      skill
+        ? startEvent(journal, skill, { input, args, apart, ...(forkKey && { title }) }, forkKey)
+        : { ...event, reused },
     );
   }
 }

@@ -1,4 +1,5 @@
 import { Problem, toFailure } from '../../base/problem.ts';
+import type { CodeResult } from '../../executor/code.ts';
 import type { Value } from '../../flow/format.ts';
 import type { Effect } from '../../flow/protocol.ts';
 import { asText } from '../../flow/templates.ts';
@@ -37,12 +38,21 @@ async function awaitChild(branch: Branch, effect: Of<'prompt' | 'skill'>, child:
   return { ...arrival, collected: [child.id] };
 }
 
-async function forkSkill(branch: Branch, { key, skill: ref, input, args, loop, title }: Of<'skill'>): Promise<Branch> {
-  const skill = await branch.tree.loadSkill(ref, branch.skill);
+/** A folder's name on every system, and one for each item. */
+const resultsFolder = ({ node, index, label = node }: Effect): string =>
+  `Results/${index === undefined ? '' : `${index + 1} `}${label
+    .replace(/^.*\/|\.\w+$|^\d+ /g, '')
+    .replace(/[^\p{L}\p{N}_-]+/gu, ' ')
+    .trim()}`.trim();
+
+async function forkSkill(branch: Branch, effect: Of<'skill'>): Promise<Branch> {
+  const { key, input, args, label, apart } = effect;
+  const skill = await branch.tree.loadSkill(effect.skill, branch.skill);
   return branch.tree.fork(branch, key, skill, {
     input,
     args: parseArguments(skill, input, args),
-    ...(loop && { title }),
+    title: label ? `${skill.title}: ${label}` : skill.title,
+    apart: apart && { files: apart, results: resultsFolder(effect) },
   });
 }
 
@@ -57,7 +67,7 @@ async function runCodeNode(branch: Branch, effect: Of<'code'>): Promise<Arrival>
     repeatable: config.repeatable,
     timeoutMs: seconds * 1000,
     start: (options) => runCode(config, params, options),
-  })) as Awaited<ReturnType<typeof runCode>>;
+  })) as CodeResult;
   const job = { status, exitCode, stdout, stderr, durationMs };
   if (status === 'timeout')
     return { ...failed(effect, 'TimeoutError', `It took more than ${seconds} seconds.`, false), job };
