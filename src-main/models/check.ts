@@ -16,7 +16,10 @@ export async function proveToolUse(model: ProviderModel): Promise<void> {
     messages: [{ role: 'user', content: `Call the ${TOOL.name} tool now.` }],
     tools: [TOOL],
     // Its grammar makes any embedded model able to call tools, so the check is that it loads and answers.
-    ...(model.server.provider.id === 'embedded' && { mustCallTool: true }),
+    ...(model.server.provider.id === 'embedded' && {
+      mustCallTool: true,
+      tools: [{ ...TOOL, parameters: { type: 'object', properties: {} } }],
+    }),
     // Reasoning models think first, and that counts as output.
     maxOutputTokens: 4096,
     cacheKey: TOOL.name,

@@ -48,7 +48,7 @@ test('the wizard explains each failure, connects a model, and ends in the tour',
   const alert = page.getByRole('alert');
   const providers = page.getByRole('group').getByRole('button');
 
-  await expect(providers).toHaveCount(9);
+  await expect(providers).toHaveCount(10);
   await expect(providers.first()).toHaveText(/LM Studio.*Running/);
 
   await test.step('a wrong key, then a server that has gone', async () => {

@@ -15,12 +15,16 @@ if (args[0] === 'serve') {
   try {
     await ensureElectron();
     await ensureBuild();
-    process.exitCode = await withDesktop((env) =>
-      runTool('vitest', ['vitest', 'run', '--config', 'tests/setup/model.config.ts', ...args], {
-        ...env,
-        ...variables,
-      }),
-    );
+    const suites = [
+      ['vitest', ['vitest', 'run', '--config', 'tests/setup/model.config.ts', ...args]],
+      ['@playwright/test', ['playwright', 'test', '--config', 'tests/setup/model-window.config.ts', ...args]],
+    ];
+    const chosen = args.length === 0 ? suites : [suites[Number(args.some((arg) => arg.endsWith('.spec.ts')))]];
+    process.exitCode = await withDesktop(async (env) => {
+      let status = 0;
+      for (const [tool, command] of chosen) status = (await runTool(tool, command, { ...env, ...variables })) || status;
+      return status;
+    });
   } finally {
     await stop();
   }

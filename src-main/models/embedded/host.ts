@@ -1,5 +1,4 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { constants, setPriority } from 'node:os';
 import { workerFile } from '../../base/locations.ts';
 import { untilAborted } from '../../base/waiting.ts';
 import { type Environment, variable } from '../environment.ts';
@@ -53,8 +52,6 @@ class Inference {
       };
       this.#child.on('error', end).once('exit', end);
     });
-    // It takes every core, and the window must still answer.
-    this.#child.once('spawn', () => setPriority(this.#child.pid as number, constants.priority.PRIORITY_BELOW_NORMAL));
   }
 
   /** Settles when the process is ready for another job, even if this one was cancelled. */

@@ -1,6 +1,7 @@
 import type { LlamaGrammar } from 'node-llama-cpp';
 import { type Failure, toFailure } from '../../base/problem.ts';
 import { callGrammar } from './grammar.ts';
+import { toolsWorthCalling } from './loops.ts';
 import type { Ask } from './prompt.ts';
 import type { Written } from './reply.ts';
 
@@ -27,7 +28,7 @@ let last: { text: string; grammar: LlamaGrammar } | undefined;
 
 async function answer(ask: Ask, signal: AbortSignal): Promise<Written> {
   const [{ llama, sequence, wrapper }, { Reply }] = await Promise.all([loading, import('./reply.ts')]);
-  const text = ask.tools.length > 0 && callGrammar(ask.tools);
+  const text = ask.tools.length > 0 && callGrammar(toolsWorthCalling(ask));
   if (text && last?.text !== text) last = { text, grammar: await llama.createGrammar({ grammar: text }) };
   const grammar = text ? last?.grammar : undefined;
   return new Reply({ sequence, wrapper, grammar, signal, onText: (text) => report({ text }) }, ask).write();

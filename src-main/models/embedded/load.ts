@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { basename } from 'node:path';
 import { getLlama, InsufficientMemoryError, type LlamaModel, LlamaLogLevel, resolveChatWrapper } from 'node-llama-cpp';
 import { oneLine } from '../../base/text.ts';
@@ -45,8 +46,12 @@ export async function load(path: string, threads: number | undefined) {
   complaint = undefined;
   try {
     const model = await llama.loadModel({ modelPath: path });
-    const context = await model.createContext({ contextSize: contextSize(model) });
+    // The library would start four threads on two cores, where they spin waiting for each other.
+    const cores = Math.min(llama.cpuMathCores, availableParallelism());
+    const context = await model.createContext({ contextSize: contextSize(model), threads: threads ?? cores });
+    const template = model.fileInfo.metadata.tokenizer.chat_template ?? '';
     const wrapper = resolveChatWrapper(model, {
+      type: /^qwen3(moe)?$/.test(model.architecture) && template.includes('enable_thinking') ? 'qwen' : 'auto',
       warningLogs: false,
       // Thinking first would take minutes on most computers.
       customWrapperSettings: { qwen: { thoughts: 'discourage' }, jinjaTemplate: { reasoning: false } },

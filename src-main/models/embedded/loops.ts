@@ -1,3 +1,5 @@
+import type { Ask } from './prompt.ts';
+
 const LEAST = { tokens: 160, rounds: 4 };
 const LONGEST_ROUND = 200;
 
@@ -11,4 +13,14 @@ export function endsInLoop(tokens: readonly number[]): boolean {
     if (at - round < start) return true;
   }
   return false;
+}
+
+/** The tools, less one whose last two calls were the same and gave the same: a small model would go on for ever. */
+export function toolsWorthCalling({ messages, tools }: Ask): Ask['tools'] {
+  const [before, now] = [messages.slice(-4, -2), messages.slice(-2)].map(([reply, result]) =>
+    reply?.role === 'assistant' && result?.role === 'tool'
+      ? { name: result.name, whole: [result.name, reply.toolCalls[0]?.arguments, result.content].join('\n') }
+      : undefined,
+  );
+  return now && now.whole === before?.whole && tools.length > 1 ? tools.filter(({ name }) => name !== now.name) : tools;
 }

@@ -55,7 +55,9 @@ export class Reply {
     this.#desk = desk;
     this.#ask = ask;
     const { contextText } = desk.wrapper.generateContextState({ chatHistory: historyOf(ask) });
-    this.#prompt = contextText.tokenize(desk.sequence.model.tokenizer);
+    const tokens = contextText.tokenize(desk.sequence.model.tokenizer);
+    // The library puts the start token first, even for a model whose turns begin with it anyway.
+    this.#prompt = tokens[1] === desk.sequence.model.tokens.bos ? tokens.slice(1) : tokens;
   }
 
   async write(): Promise<Written> {

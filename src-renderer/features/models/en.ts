@@ -64,7 +64,7 @@ export default {
   },
   embedded: {
     title: 'A model on this computer',
-    text: 'It is free, and your files never leave this computer. It is slower and less able than an online model.',
+    text: 'Free and private, but slower and less able than an online model.',
     label: 'Models for this computer',
     recommended: 'Recommended',
     tooLarge: 'Needs {memory} GB of memory',

@@ -39,7 +39,7 @@ async function downloadModel(folder) {
   }
 }
 
-export async function modelFile() {
+async function modelFile() {
   const named = process.env.SKILLBOOK_TEST_GGUF;
   if (named) return existsSync(named) ? resolve(named) : fail(`SKILLBOOK_TEST_GGUF names ${named}, which is missing.`);
   const folder = cachePath('models');
@@ -80,6 +80,10 @@ export async function startLlamaServer() {
     isReady: async () => (await fetch(`http://127.0.0.1:${port}/health`)).ok,
     limitMs: 180_000,
   });
-  const variables = { SKILLBOOK_MODEL: `${id}@llamacpp`, SKILLBOOK_LLAMACPP_URL: `http://127.0.0.1:${port}/v1` };
+  const variables = {
+    SKILLBOOK_MODEL: `${id}@llamacpp`,
+    SKILLBOOK_LLAMACPP_URL: `http://127.0.0.1:${port}/v1`,
+    TEST_GGUF: model,
+  };
   return { variables, stop };
 }

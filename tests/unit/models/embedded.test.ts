@@ -68,6 +68,16 @@ test('even random weights write calls that fit their schemas', { timeout: 60_000
   expect(seen.size).toBeGreaterThan(2);
 });
 
+test('a tool that has twice given the same answer to the same call cannot be called next', async () => {
+  const call = { id: 'c', name: 'read', arguments: '{}' };
+  const round = after({ role: 'assistant', content: '', toolCalls: [call] }).messages.slice(1);
+  const asked = request({ messages: [user('Hi'), ...round, ...round], mustCallTool: true });
+  const names = new Set();
+  for (let turn = 0; turn < 8; turn++)
+    names.add((await modelOf('random.gguf').complete(asked)).message.toolCalls[0].name);
+  expect([...names]).toEqual(['write']);
+});
+
 describe.skipIf(process.platform === 'win32')('the process that holds a model', { timeout: 60_000 }, () => {
   const tools = [tool('note', z.toJSONSchema(z.object({ text: z.string(), more: z.array(z.string()) })))];
 
