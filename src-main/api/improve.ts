@@ -34,7 +34,7 @@ export async function startImprovement(runtime: Runtime, original: Skill, reques
   // The run can read its outputs folder, and nothing there is taken for an edit.
   await saveFile(join(history.folder(id).outputs, 'past-runs.md'), evidenceFor(history, original.id));
   const chosen = skill === original ? plan : await planFor(skill);
-  await runs.launch({ ...chosen, task: { ...chosen.task, input: `Improve “${skill.title}”.` } }, id);
+  await runs.launch({ ...chosen, listed: { skill: '@optimizer', title: `Improve “${skill.title}”` } }, id);
   await saveFile(latestFile(runtime, skill), id);
   return { runId: id, skill: skill.id };
 }

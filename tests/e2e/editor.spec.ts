@@ -74,6 +74,17 @@ test('a skill is edited, meets a change on disk, is restored, and is improved', 
     await button(page, 'Accept the edits').click();
     await expect(page.getByText('No problems found')).toBeVisible();
     expect(onDisk()).toBe(ENTRY.replace('Fork `facts.md` with the notes', CALL));
-    await expect(button(page, 'Undo')).toBeVisible();
+    await expect(button(page, 'Undo this run')).toBeVisible();
   });
+});
+
+test('optimize --check needs no model, and fails only on errors', async ({ app }) => {
+  app.addSkills({ 'brief/entry.md': ENTRY, 'brief/facts.md': 'List the facts.', 'broken/entry.md': ENTRY });
+  const [warned, failed] = await Promise.all([
+    app.cli('optimize', join(app.home, 'skills/brief'), '--check'),
+    app.cli('optimize', 'broken', '--check', '--json'),
+  ]);
+  expect(warned).toMatchObject({ status: 0, stdout: expect.stringContaining('entry.md:12: warning P2') });
+  expect(failed.status).toBe(1);
+  expect(JSON.parse(failed.stdout).errors).toMatchObject([{ code: 'skill-missing', file: 'entry.md', line: 12 }]);
 });

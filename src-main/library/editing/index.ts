@@ -7,6 +7,7 @@ import { statIfThere } from '../../workspace/paths.ts';
 import { saveFile } from '../../workspace/workspace.ts';
 import { isMarkdown } from '../paths.ts';
 import { checkSkill, skillToCheck } from '../review/index.ts';
+import { portabilityOf } from '../review/whole.ts';
 import type { Skill, SkillLibrary } from '../types.ts';
 import { copySkill } from './copy.ts';
 import { formOf } from './form.ts';
@@ -92,6 +93,7 @@ export class SkillEditor {
     // Why the settings cannot be read is among the findings.
     const form = isMarkdown(shown) ? await formOf(text).catch(() => undefined) : undefined;
     const check = await checkSkill(this.skill, this.#library, texts);
+    if (form && shown === entryName(this.skill)) check.warnings.push(...(await portabilityOf(this.skill, text)));
     return { ...check, form, tokens: estimateTokens(form?.instructions ?? text) };
   }
 

@@ -16,7 +16,14 @@ const NAME = /[\w\p{Script=Latin}./-]+|(?<=[`"“])[\p{L}\p{N}_./-]+(?=[`"”])/
 const PLAINLY_NAMED = /^(?:fork(?:s|ing)?|派生)\s*[`"“]?([\w./-]+\.md)\b/i;
 const PLACEHOLDER = /<[^<>]*>|\$?\{[^{}]*\}|\.{3}|…/g;
 
-export const lineAt = (text: string, at: number): number => text.slice(0, at).split(/\r\n?|\n/).length;
+export const mayFork = (text: string): boolean => FORK_WORD.test(text);
+
+export function lineAt(text: string, at: number): number {
+  const ending = text.includes('\n') ? '\n' : '\r';
+  let line = 1;
+  for (let end = text.indexOf(ending); end >= 0 && end < at; end = text.indexOf(ending, end + 1)) line++;
+  return line;
+}
 
 export function lineAround(text: string, at: number): string {
   const end = text.indexOf('\n', at);
@@ -29,7 +36,8 @@ export const placeholdersIn = (text: string): string[] => text.match(PLACEHOLDER
 export const isOpen = ({ ref }: Fork): boolean => placeholdersIn(ref).length > 0;
 
 /** A file's name as a fork may give it: without its extension, or a package's entry file. */
-export const stemOf = (file: string): string => file.replace(/^\.\/|(\/(entry|skill))?\.(md|ts|m?js)$/gi, '');
+export const stemOf = (file: string): string =>
+  file.replace(/^\.\/|(\/(entry|skill))?\.(md|ts|m?js)$|\/workflow\.ya?ml$/gi, '');
 
 /** The files that a name with placeholders, such as `steps/<kind>.md`, may stand for. */
 export function filesMatching(ref: string, files: string[]): string[] {
@@ -49,7 +57,7 @@ function callsIn(text: string): Found[] {
     const ref = (placed?.[1] ?? named?.[1])?.slice(1, -1).trim();
     const [, quoted, bare] = INPUT_KEY.exec(call) ?? placed?.slice(1) ?? [];
     const input = quoted?.slice(1, -1) ?? bare;
-    if (!opening && (input === undefined || !FORK_WORD.test(text))) return [];
+    if (!opening && (input === undefined || !mayFork(text))) return [];
     // In code, the name may be a variable.
     if (!ref) return whole.startsWith('tools.') ? [{ ref: '<any>', at, concrete: true }] : [];
     return [{ ref, at, concrete: true, input }];

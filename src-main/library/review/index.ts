@@ -1,7 +1,9 @@
 import { basename, dirname } from 'node:path';
+import type { FlowFinding } from '../../flow/format.ts';
+import { validateFlow } from '../../flow/validate/index.ts';
 import { findSkill } from '../formats/find.ts';
 import type { Skill, SkillLibrary, SkillSource } from '../types.ts';
-import { isOpen, lineAt, stemOf } from './forks.ts';
+import { isOpen, lineAt, nodeAt, stemOf } from './forks.ts';
 import { principleRemarks } from './principles.ts';
 import { checkShape, serialRemarks } from './shape.ts';
 import { type Drafts, StepReader } from './steps.ts';
@@ -50,6 +52,18 @@ async function unreachable(reader: StepReader, entry: Step): Promise<Finding[]> 
   return findings;
 }
 
+function flowRemarks({ skill: { program }, text }: Step): Remark[] {
+  if (program.kind !== 'flow' || program.flow.nodes.length === 0) return [];
+  return Object.entries(validateFlow(program.flow)).flatMap(([level, findings]: [string, FlowFinding[]]) =>
+    findings.map(({ code, message, node_id }) => ({
+      code,
+      message,
+      at: nodeAt(text, node_id ?? ''),
+      isError: level === 'errors',
+    })),
+  );
+}
+
 /** Checks a skill, given by path or name, against the six principles and for faults of topology. It runs nothing. */
 export async function checkSkill(
   path: string | Skill,
@@ -66,7 +80,9 @@ export async function checkSkill(
     const { file } = step.node;
     const { problem, warnings } = step.skill;
     if (!file) continue;
-    if (problem) {
+    const validated = flowRemarks(step);
+    for (const remark of validated) report(step, remark);
+    if (problem && !validated.some(({ isError }) => isError)) {
       const line = Number(/\bline (\d+)/.exec(problem)?.[1] ?? 1);
       found.errors.push({ code: 'skill-invalid', message: problem, file, line });
       continue;

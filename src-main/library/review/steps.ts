@@ -7,13 +7,14 @@ import { toPortable } from '../../workspace/paths.ts';
 import { describeBroken } from '../describe.ts';
 import { listFiles } from '../files.ts';
 import { partFile } from '../front-matter.ts';
+import { readFlowSkill } from '../flow-skill.ts';
 import { fileAt } from '../locate.ts';
 import { readMarkdownSkill } from '../markdown-skill.ts';
 import { readModuleSkill } from '../module-skill.ts';
-import { isMarkdown, isModule } from '../paths.ts';
-import { readSkillFile } from '../read.ts';
+import { isCommandFile, isFlowFile, isMarkdown } from '../paths.ts';
+import { isSkillFile, readSkillFile } from '../read.ts';
 import type { Skill, SkillSource } from '../types.ts';
-import { filesMatching, forksInCode, forksInFlow, forksInMarkdown, isOpen, nodesOf } from './forks.ts';
+import { filesMatching, forksInCode, forksInFlow, forksInMarkdown, isOpen, mayFork, nodesOf } from './forks.ts';
 import type { Fork, Step } from './types.ts';
 
 const MAX_STEPS = 500;
@@ -37,7 +38,7 @@ export class StepReader {
   readonly steps = new Map<string, Step>();
   /** Why each fork that leads nowhere does. */
   readonly missing = new Map<Fork, string>();
-  /** The absolute paths of the package's Markdown files and modules. */
+  /** The absolute paths of the package's Markdown files, modules and flows. */
   files: string[] = [];
   readonly root: string;
   readonly #entry: Skill;
@@ -53,7 +54,9 @@ export class StepReader {
 
   async read(): Promise<Step> {
     const listed = await listFiles(this.#entry, MAX_FILES);
-    this.files = listed.map(({ path }) => join(this.root, path)).filter((path) => isMarkdown(path) || isModule(path));
+    this.files = listed
+      .map(({ path }) => join(this.root, path))
+      .filter((path) => isSkillFile(path) && !isCommandFile(path));
     return this.#visit(this.#entry);
   }
 
@@ -65,10 +68,14 @@ export class StepReader {
   async skillAt(path: string): Promise<Skill> {
     const file = { path, packageRoot: this.#entry.packageRoot, builtin: false };
     const draft = this.#drafts.get(path);
-    if (draft === undefined || !(isMarkdown(path) || isModule(path))) return (await readSkillFile(file))[0] as Skill;
+    if (draft === undefined) return (await readSkillFile(file))[0] as Skill;
     try {
       const text = draft.replace(/^\ufeff/, '');
-      return await (isMarkdown(path) ? readMarkdownSkill(file, text, false) : readModuleSkill(file, text));
+      return await (isMarkdown(path) ? readMarkdownSkill : isFlowFile(path) ? readFlowSkill : readModuleSkill)(
+        file,
+        text,
+        false,
+      );
     } catch (error) {
       return describeBroken(file, {}, { kind: 'agent' }, error);
     }
@@ -84,12 +91,16 @@ export class StepReader {
     const isOwn = isEntry || (isInside(path, this.root) && (this.#entry.packageRoot !== null || id === path));
     const file = isOwn ? this.nameOf(path) : undefined;
     const node = { id: file ?? `skill:${id}`, title: skill.title, kind: skill.kind, file, tokens: tokensOf(skill) };
-    const step: Step = { node, skill, text: skill.problem ? '' : await this.#textOf(path), forks: [], isEntry };
+    const step: Step = {
+      node,
+      skill,
+      text: skill.problem && skill.kind !== 'flow' ? '' : await this.#textOf(path),
+      forks: [],
+      isEntry,
+    };
     this.steps.set(key, step);
 
-    const neighbours = this.files
-      .filter((other) => other !== path && isInside(other, skill.folder))
-      .map((other) => toPortable(relative(skill.folder, other)));
+    const neighbours = mayFork(step.text) ? this.#neighboursOf(skill) : [];
     for (const found of this.#forksOf(step, neighbours)) {
       const fork = { ...found, targets: [] as Step[] };
       step.forks.push(fork);
@@ -101,6 +112,12 @@ export class StepReader {
       }
     }
     return step;
+  }
+
+  #neighboursOf({ path, folder }: Skill): string[] {
+    return this.files
+      .filter((other) => other !== path && isInside(other, folder))
+      .map((other) => toPortable(relative(folder, other)));
   }
 
   #forksOf({ skill: { program }, text }: Step, neighbours: string[]): Fork[] {

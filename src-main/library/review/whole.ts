@@ -1,8 +1,11 @@
-import { basename } from 'node:path';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
 import type { Failure } from '../../base/problem.ts';
 import { validateSkill } from '../formats/validate.ts';
 import type { Skill, SkillSource } from '../types.ts';
-import { checkSkill, type SkillCheck } from './index.ts';
+import { lineAt } from './forks.ts';
+import { checkSkill, type Finding, type SkillCheck } from './index.ts';
 import type { Drafts } from './steps.ts';
 
 /** The check reports the first two itself, and a skill need not suit other hosts. */
@@ -10,6 +13,7 @@ const LEFT_OUT = ['skill-invalid', 'skill-warning', 'not-portable'];
 
 /** The check, and for a SKILL.md also its validation against the specification. */
 export async function checkAndValidate(skill: Skill, library: SkillSource, drafts?: Drafts): Promise<SkillCheck> {
+  if (skill.kind === 'flow') return checkSkill(skill, library, drafts);
   const [check, validation] = await Promise.all([checkSkill(skill, library, drafts), validateSkill(skill)]);
   const placed = (failures: Failure[]) =>
     failures
@@ -20,4 +24,21 @@ export async function checkAndValidate(skill: Skill, library: SkillSource, draft
     warnings: [...placed(validation.warnings), ...check.warnings],
     topology: check.topology,
   };
+}
+
+/** Why other hosts would refuse a SKILL.md with this text. Here it may run all the same. */
+export async function portabilityOf(skill: Skill, text: string): Promise<Finding[]> {
+  const file = basename(skill.path);
+  if (file.toLowerCase() !== 'skill.md') return [];
+  const folder = await mkdtemp(join(tmpdir(), 'skillbook-draft-'));
+  try {
+    await writeFile(join(folder, file), text);
+    const { errors } = await validateSkill({ ...skill, path: join(folder, file), problem: undefined });
+    return errors.map(({ code, message }) => {
+      const line = lineAt(text, Math.max(0, text.indexOf(`\n${code.split('-')[0]}:`) + 1));
+      return { code: 'not-portable', message, file, line };
+    });
+  } finally {
+    await rm(folder, { recursive: true });
+  }
 }

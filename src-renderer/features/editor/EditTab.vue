@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { FilePlus, History, Play, Workflow } from '@lucide/vue';
+import { FilePlus, FolderOpen, History, Play, Workflow } from '@lucide/vue';
 import { onKeyStroke, refDebounced } from '@vueuse/core';
 import { computed, nextTick, onMounted, ref, useTemplateRef } from 'vue';
 import { useRoute, useRouter } from 'vue-router';
@@ -127,6 +127,7 @@ onMounted(() => {
       </option>
     </select>
     <AppButton v-if="!skill.lone" quiet :icon="FilePlus" :label="t('editor.add.title')" @click="dialog = 'add'" />
+    <AppButton v-if="!skill.builtIn" quiet :icon="FolderOpen" :label="t('library.showFile')" @click="reveal(id)" />
     <AppButton quiet :icon="History" @click="dialog = 'versions'">{{ t('editor.versions.title') }}</AppButton>
     <AppButton
       v-if="skill.kind === 'flow'"

@@ -22,7 +22,7 @@ const {
   data: skill,
   fault,
   refresh,
-} = useLive(() => invoke('editor.describe', { id: props.id }), { on: ['library', 'runs'] });
+} = useLive(() => invoke('editor.describe', { id: props.id }), { on: ['library'], source: () => route.query.tab });
 const options = computed(() => Object.keys(TABS).map((value) => ({ value, label: t(`editor.tabs.${value}`) })));
 const tab = computed({
   get: () => Object.keys(TABS).find((key) => key === route.query.tab) ?? 'edit',

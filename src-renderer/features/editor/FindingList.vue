@@ -23,7 +23,9 @@ const { shown, next, more } = useFirst(() => props.findings, 20);
           <CircleAlert v-if="finding.severity === 'error'" class="start tone-danger toned" />
           <TriangleAlert v-else class="start tone-warning toned" />
           <span class="grow stack tight">
-            <strong>{{ t(`editor.findings.codes.${finding.code}`) }}</strong>
+            <strong>{{
+              t(`editor.findings.codes.${$te(`editor.findings.codes.${finding.code}`) ? finding.code : 'other'}`)
+            }}</strong>
             <span>{{ finding.message }}</span>
             <span class="muted">{{ t('editor.findings.place', { file: finding.file, line: finding.line }) }}</span>
           </span>

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { WandSparkles } from '@lucide/vue';
 import { computed } from 'vue';
-import { useRouter } from 'vue-router';
+import { useRoute, useRouter } from 'vue-router';
 import { t } from '../../i18n.ts';
 import { tell, useAction } from '../../shared/actions.ts';
 import { invoke } from '../../shared/bridge.ts';
@@ -30,6 +30,9 @@ const router = useRouter();
 const models = useModelsStore();
 const { id } = props.skill;
 const wish = useDraftsStore().of(`improve:${id}`);
+// The helper passes on what the person asked of it.
+const { description } = useRoute().query;
+if (typeof description === 'string') wish.text ||= description;
 
 const latest = useLive(() => invoke('optimize.latest', { ref: id }), {
   on: ['runs'],

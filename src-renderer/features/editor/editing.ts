@@ -59,7 +59,9 @@ export function useEditing({ id, entry }: EditedSkill) {
     const onDisk = await invoke('editor.read', { id, path });
     const file = files.get(path);
     if (file && file.onDisk !== onDisk) keepVersion = true;
-    if (file && file.text !== file.base && file.text !== onDisk) file.onDisk = onDisk;
+    const isUnsaved = file !== undefined && file.text !== file.base;
+    if (isUnsaved && file.text !== onDisk) file.onDisk = onDisk;
+    else if (isUnsaved) carryOn(Object.assign(file, { onDisk }), file.text);
     else if (onDisk !== null && file) Object.assign(file, { text: onDisk, base: onDisk, onDisk });
     else if (onDisk !== null) files.set(path, { path, text: onDisk, base: onDisk, onDisk });
     else {

@@ -64,6 +64,8 @@ export default {
       'skill-invalid': 'It cannot run',
       'skill-warning': 'Check its settings',
       'skill-missing': 'A step is missing',
+      'not-portable': 'Other apps may refuse it',
+      other: 'Check this step',
       unreachable: 'A step is never used',
       cycle: 'Steps go round in a circle',
       'too-deep': 'Steps nest too deep',

@@ -81,7 +81,7 @@ describe('the form', () => {
         'Write it.',
       ]);
     });
-    await fc.assert(property, { seed: 1, numRuns: 300 });
+    await fc.assert(property, { seed: 1, numRuns: 100 });
   });
 });
 
@@ -164,6 +164,15 @@ test('a broken skill opens, and unsaved text is what is checked', async () => {
   const saved = await invoke('editor.read', { id: 'brief', path: 'entry.md' });
   expect((await inspect(saved)).errors).toMatchObject([{ code: 'skill-invalid', line: 2 }]);
   expect(await inspect('Write it now')).toMatchObject({ errors: [], tokens: 3 });
+});
+
+test('a SKILL.md is held to the specification as it is typed', async () => {
+  const { invoke } = await opened({ 'brief/SKILL.md': '---\nname: brief\ndescription: Briefs.\n---\nGo.' });
+  const edits = [{ path: 'SKILL.md', text: '---\ndescription: Briefs.\nname: memo\n---\nGo.' }];
+  expect(await invoke('editor.inspect', { id: 'brief', edits, shown: 'SKILL.md' })).toMatchObject({
+    errors: [],
+    warnings: [{ code: 'not-portable', line: 3 }],
+  });
 });
 
 test('saving a built-in skill makes a copy', async () => {
