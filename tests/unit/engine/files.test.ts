@@ -102,10 +102,10 @@ test('an empty workspace folder is worked in; one that holds files is left alone
   expect(readFileSync(join(used, 'mine.txt'), 'utf8')).toBe('mine');
 });
 
-test('a file that is not text says so', async () => {
+test('a file that cannot be read says so', async () => {
   const picture = join(tempFolder({ 'scan.png': Buffer.from([0x89, 0x50, 0, 0xff]) }), 'scan.png');
   const { results } = await useTools([call('read_file', { path: 'scan.png' })], { attachments: [picture] });
-  expect(results[0]).toMatch(/scan.png is not UTF-8 text/);
+  expect(results[0]).toMatch(/scan.png is damaged or incomplete/);
 });
 
 test('the pages of a file join up to the whole text', async () => {

@@ -11,7 +11,8 @@ const ONE_COLUMN = '\0';
 /** The one that gives the most rows the same width. Papa Parse's own guess is misled by titles and decimal commas. */
 function delimiterOf(text: string): string {
   const sample = text.slice(0, 100_000);
-  if (/^[^,\n]*\n(\s*[-+]?[\d.]+(,\d+)?$)+\s*(?![^])/m.exec(sample)?.index === 0) return ONE_COLUMN;
+  // A header over nothing but numbers, whose commas are decimal ones.
+  if (/^[^,\n]*\n(\s*[-+]?[\d.]+(,\d+)?$)+\s*(?![^])/my.test(sample)) return ONE_COLUMN;
   let best = { delimiter: ONE_COLUMN, score: 0 };
   for (const delimiter of DELIMITERS) {
     const rows = Papa.parse<string[]>(sample, { delimiter, preview: 200, skipEmptyLines: 'greedy' }).data;

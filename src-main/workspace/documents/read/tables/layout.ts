@@ -1,3 +1,4 @@
+import { Problem } from '../../../../base/problem.ts';
 import { oneLine } from '../../../../base/text.ts';
 import type { Cell, Sheet } from '../types.ts';
 import { parseDay } from './dates.ts';
@@ -84,7 +85,10 @@ function uniqueNames(labels: string[]): string[] {
 }
 
 /** Finds the table in a sheet: its names, and its rows without titles, blanks, repeated headers and footnotes. */
-export function layOut({ grid, merges = [] }: Sheet): { names: string[]; lines: Line[]; notes: string[] } {
+export function layOut(
+  { name: sheetName, grid, merges = [] }: Sheet,
+  fileName: string,
+): { names: string[]; lines: Line[]; notes: string[] } {
   const all = grid
     .map((cells, index) => ({ number: index + 1, cells: Array.from(cells, clean) }))
     .filter(({ cells }) => cells.some((cell) => cell !== null));
@@ -125,10 +129,16 @@ export function layOut({ grid, merges = [] }: Sheet): { names: string[]; lines: 
   const kept = Array.from({ length: width }, (_, column) => column).filter(
     (column) => labelAt(column) || lines.some(({ cells }) => (cells[column] ?? null) !== null),
   );
-  const wide =
-    isHeader && lines.find(({ cells }) => cells.some((cell, column) => column >= named.length && cell !== null));
-  if (wide)
-    notes.push(`Doubt: row ${wide.number} has more cells than the header, so its values may be in the wrong columns.`);
+  // In a CSV file this is a delimiter without quotes around it, which shifts the values after it.
+  const isWide = ({ cells }: Line) => cells.some((cell, column) => column >= named.length && cell !== null);
+  const wide = isHeader && !sheetName && lines.find(isWide);
+  if (wide) {
+    const advice = 'Put quotation marks around values that contain the separator, or add the missing column name.';
+    throw new Problem(
+      'ragged-row',
+      `Row ${wide.number} of ${fileName}, ${quoted(wide)}, has more values than there are column names. ${advice}`,
+    );
+  }
   for (const line of lines) line.cells = kept.map((column) => line.cells[column] ?? null);
   return { names: uniqueNames(kept.map(labelAt)), lines, notes };
 }

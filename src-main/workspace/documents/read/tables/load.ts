@@ -51,10 +51,10 @@ async function load(file: string) {
 
 export const sheetsOf = async (file: string): Promise<Sheet[]> => (await load(file)).sheets;
 
-function tidy(sheet: Sheet): Table {
-  const layout = layOut(sheet);
+function tidy(sheet: Sheet, fileName: string): Table {
+  const layout = layOut(sheet, fileName);
   if (layout.names.length > MOST_COLUMNS)
-    throw new Problem('too-large', 'The table has more than 2,000 columns. Split it up.');
+    throw new Problem('too-large', `${fileName} has more than 2,000 columns. Split it up.`);
   const { lines, notes: totals } = withoutTotals(layout.lines);
   const { columns, notes } = typeColumns(layout.names, lines, sheet.decimalMark);
   const rows = lines.map(({ cells }) => cells);
@@ -70,7 +70,7 @@ function tidy(sheet: Sheet): Table {
 /** The sheets that have data, with cover sheets and hidden ones last. */
 export async function tablesOf(file: string): Promise<[Table, ...Table[]]> {
   const entry = await load(file);
-  entry.tables ??= entry.sheets.map(tidy).filter(({ columns }) => columns.length > 0);
+  entry.tables ??= entry.sheets.map((sheet) => tidy(sheet, basename(file))).filter(({ columns }) => columns.length > 0);
   const rank = ({ hidden, columns, rows }: Table) => (hidden ? 2 : Number(columns.length < 2 || rows.length === 0));
   const [first, ...rest] = entry.tables.toSorted((a, b) => rank(a) - rank(b));
   if (!first) throw new Problem('empty', `${basename(file)} has no rows.`);

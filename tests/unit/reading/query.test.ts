@@ -1,0 +1,106 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { query } from '../../../src-main/workspace/documents/read/tables/query.ts';
+import { saved, workbook } from './support/files.ts';
+
+const source = (name, content) => ({ name, file: saved(name, content) });
+const ask = (sources, sql, page) => query([sources].flat(), sql, { page: 1, rows: 100, characters: 10_000, ...page });
+const rowsFor = async (sources, sql) => (await ask(sources, sql)).rows;
+
+const bank = source('Bank 2026.csv', 'Invoice No,Payee,Paid\n1,Müller,1000.10\n2,Acme,0.20\n3,Acme,5\n');
+
+test('tables of several files and sheets go by the names that a model would guess', async () => {
+  const books = source(
+    'books.xlsx',
+    workbook({
+      Due: [
+        ['Invoice', 'Due'],
+        [1, 1000],
+        [2, 0.2],
+      ],
+      'Old items': [
+        ['n', 'm'],
+        [9, 8],
+      ],
+    }),
+  );
+  for (const [paid, due] of [
+    ['t1', 't2'],
+    ['bank_2026', 'books'],
+    ['"Bank 2026.csv"', 'Due'],
+  ]) {
+    const sql = `SELECT 'INV-' || Invoice, Paid - d.Due FROM ${paid} JOIN ${due} d ON "Invoice No" = Invoice;`;
+    expect(await rowsFor([bank, books], sql)).toEqual([
+      ['INV-1', 0.1],
+      ['INV-2', 0],
+    ]);
+  }
+  expect(await rowsFor(books, 'SELECT n / 2 FROM books_old_items')).toEqual([[4.5]]);
+});
+
+test('sums and differences of money are exact', async () => {
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.integer({ min: -1e10, max: 1e10 }), { minLength: 1, maxLength: 40 }),
+      async (cents) => {
+        const file = source('a.csv', `Name,Amount\n${cents.map((one) => `a,${(one / 100).toFixed(2)}`).join('\n')}`);
+        const sum = cents.reduce((a, b) => a + b);
+        const sql = `SELECT sum(Amount), sum(Amount) - (${(sum - 7) / 100}), sum(Amount * 3) FROM t1`;
+        expect(await rowsFor(file, sql)).toEqual([[sum / 100, 0.07, (sum * 3) / 100]]);
+      },
+    ),
+    { seed: 7, numRuns: 100 },
+  );
+  expect(await rowsFor(bank, 'SELECT 1e-12 * 3, 1.0 / 1024, 0.1 + 0.2 - 0.3')).toEqual([[3e-12, 0.0009765625, 0]]);
+  expect(await rowsFor(bank, 'SELECT sum(Paid) OVER (ROWS 1 PRECEDING) FROM t1')).toEqual([[1000.1], [1000.3], [5.2]]);
+});
+
+test('text is never summed as if it were a number', async () => {
+  const file = source('a.csv', 'Name,Cost\na,1\nb,about 20\nc,2\n');
+  await expect(ask(file, 'SELECT sum(Cost) FROM t1')).rejects.toThrow('"about 20" is text');
+  expect(await rowsFor(file, `SELECT sum(Cost) FROM t1 WHERE typeof(Cost) != 'text'`)).toEqual([[3]]);
+});
+
+test('a doubtful column can be shown, but must be converted before it is calculated with', async () => {
+  const file = source('a.csv', 'Date;Cost\n03/04/2026;1,234\n');
+  expect((await ask(file, 'SELECT Date, "Cost" FROM t1')).notes).toHaveLength(2);
+  for (const sql of [
+    `strftime('%m', "Date") FROM t1`,
+    `* FROM t1 WHERE Date >= '2026'`,
+    '2 * Cost FROM t1',
+    '* FROM t1 ORDER BY t1.Date',
+    'to_date(Date) FROM t1',
+  ])
+    await expect(ask(file, `SELECT ${sql}`), sql).rejects.toThrow(/two ways/);
+  const sql = `SELECT strftime('%m', to_date("Date", 'dmy')), sum(to_number(Cost, '.')) FROM t1`;
+  expect(await rowsFor(file, sql)).toEqual([['04', 1234]]);
+});
+
+test('an error lists the tables and their columns', async () => {
+  await expect(ask(bank, 'SELECT "Amount" FROM t1')).rejects.toThrow(
+    /no such column.*\nTable bank_2026 \(3 rows\): "Invoice No" number, "Payee" text, "Paid" number/,
+  );
+});
+
+test('nothing but reading is possible', async () => {
+  const other = `${bank.file}.db`;
+  for (const sql of [
+    `ATTACH '${other}' AS other`,
+    `VACUUM INTO '${other}'`,
+    'PRAGMA query_only = OFF',
+    'WITH a AS (SELECT 1) DELETE FROM bank_2026 RETURNING *',
+    'SELECT 1; DROP TABLE bank_2026',
+    `SELECT load_extension('${other}')`,
+  ])
+    await expect(ask(bank, sql), sql).rejects.toMatchObject({ code: 'bad-query' });
+  expect(existsSync(other)).toBe(false);
+  expect(await rowsFor(bank, 'SELECT count(*) FROM t1')).toEqual([[3]]);
+});
+
+test('results come in pages, and follow a file that changes', async () => {
+  const file = source('a.csv', 'n\n1\n2\n3\n');
+  expect(await ask(file, 'SELECT * FROM a', { page: 2, rows: 2 })).toMatchObject({ rows: [[3]], total: 3, pages: 2 });
+  writeFileSync(file.file, 'n\n40\n');
+  expect(await rowsFor(file, 'SELECT * FROM a')).toEqual([[40]]);
+});
