@@ -54,7 +54,8 @@ export interface Hunk {
   lines: string[];
 }
 
-export type ChangeDiff = ({ kind: 'text'; hunks: Hunk[] } | { kind: 'binary' | 'too-large' }) & {
+/** A `document` is compared by the text that is read from it. */
+export type ChangeDiff = ({ kind: 'text' | 'document'; hunks: Hunk[] } | { kind: 'binary' | 'too-large' }) & {
   /** Sizes in bytes. */
   before: number;
   after: number;

@@ -61,11 +61,11 @@ export function change(
   };
   // One change at a time, or parallel branches would undo each other's.
   return branch.tree.editSlot.use(branch.signal, async () => {
-    const recorded = await check(branch, key, async () => JSON.stringify(await prepare()));
-    if (!(await statIfThere(waiting))) return JSON.parse(recorded) as ToolOutcome;
+    const { found } = await branch.step('tool.checked', key, async () => ({ found: JSON.stringify(await prepare()) }));
+    await branch.context.journal.committed({ sync: true });
+    if (!(await statIfThere(waiting))) return JSON.parse(found) as ToolOutcome;
     // One from before a crash is made again, since another branch may have changed the file meanwhile.
     const done = outcome ?? (await prepare().catch(abandon));
-    await branch.context.journal.committed({ sync: true });
     await workspace.replace(file, waiting);
     return done;
   });

@@ -8,6 +8,8 @@ import { LARGEST_DIFF, loadSet, noSuchSet, undoCopyName } from './sets.ts';
 
 const MOST_CHANGED_LINES = 2000;
 const MOST_LINES_SHOWN = 20_000;
+const DOCUMENT = /\.(pdf|docx|pptx|xlsx?)$/i;
+const LARGEST_DOCUMENT = 20 * 2 ** 20;
 
 /** Undefined for a file that is too large, or only in the cloud. */
 function read(file: string): Buffer | undefined {
@@ -32,25 +34,49 @@ export async function diff(site: Site, setId: string, changeId: string): Promise
     ...(entry && mode !== undefined && { modes: { before: entry.stamp.mode & PERMISSIONS, after: mode } }),
   };
   if (change.isFolder || (standIn && !content)) return { kind: 'text', hunks: [], ...facts };
-  if (Math.max(facts.before, facts.after) > LARGEST_DIFF) return { kind: 'too-large', ...facts };
 
   const kept = partOf(site, 'undo', undoCopyName(setId, changeId));
+  const oldFile = entry && (look(kept) ? kept : entry.original);
+  const newFile =
+    content && !('link' in content)
+      ? 'hash' in content
+        ? partOf(site, 'frozen', content.hash)
+        : content.copyOf
+      : undefined;
+  const largest = Math.max(facts.before, facts.after);
+  if (oldFile && newFile && DOCUMENT.test(change.path) && largest <= LARGEST_DOCUMENT) {
+    const [before, after] = await Promise.all([oldFile, newFile].map(documentText));
+    const hunks = before === undefined || after === undefined ? undefined : await compare(before, after);
+    if (hunks) return { kind: 'document', hunks, ...facts };
+  }
+  if (largest > LARGEST_DIFF) return { kind: 'too-large', ...facts };
+
   const nothing = Buffer.alloc(0);
-  const before = entry ? read(look(kept) ? kept : entry.original) : nothing;
-  let after: Buffer | undefined = nothing;
-  if (content && 'link' in content) after = Buffer.from(content.link);
-  else if (content) after = read('hash' in content ? partOf(site, 'frozen', content.hash) : content.copyOf);
+  const before = oldFile ? read(oldFile) : nothing;
+  const after = newFile ? read(newFile) : Buffer.from(content && 'link' in content ? content.link : '');
   if (!before || !after) return { kind: 'too-large', ...facts };
   if ([before, after].some((bytes) => bytes.includes(0) || !isUtf8(bytes))) return { kind: 'binary', ...facts };
+  const hunks = await compare(before.toString(), after.toString());
+  return hunks ? { kind: 'text', hunks, ...facts } : { kind: 'too-large', ...facts };
+}
 
-  const [oldText, newText] = [before.toString(), after.toString()];
+/** Undefined for one that cannot be read, or only by fetching it from the cloud. */
+async function documentText(file: string): Promise<string | undefined> {
+  const stats = look(file);
+  if (!stats?.isFile() || stampOf(file, stats).inCloud) return undefined;
+  const { contentsOf } = await import('../documents/read/service.ts');
+  const contents = await contentsOf(file, {}).catch(() => undefined);
+  return contents && `${contents.parts.filter((part) => typeof part === 'string').join('\n\n')}\n`;
+}
+
+/** Undefined where there is too much to show. */
+async function compare(oldText: string, newText: string) {
   const { structuredPatch } = await import('diff');
   const hunks =
     oldText && newText
       ? structuredPatch('', '', oldText, newText, '', '', { context: 3, maxEditLength: MOST_CHANGED_LINES })?.hunks
       : wholeFile(linesOf(oldText), linesOf(newText));
-  const isShown = hunks && hunks.reduce((sum, { lines }) => sum + lines.length, 0) <= MOST_LINES_SHOWN;
-  return isShown ? { kind: 'text', hunks, ...facts } : { kind: 'too-large', ...facts };
+  return hunks && hunks.reduce((sum, { lines }) => sum + lines.length, 0) <= MOST_LINES_SHOWN ? hunks : undefined;
 }
 
 /** An added or deleted file needs no search for what stayed the same, so it may be longer. */

@@ -5,6 +5,7 @@ import { t } from '../../i18n.ts';
 import { invoke } from '../../shared/bridge.ts';
 import AppCallout from '../../shared/components/AppCallout.vue';
 import AppDialog from '../../shared/components/AppDialog.vue';
+import FilePreview from '../../shared/components/FilePreview.vue';
 import LoadState from '../../shared/components/LoadState.vue';
 import { baseName, fileSize } from '../../shared/format.ts';
 import { useLive } from '../../shared/live.ts';
@@ -19,6 +20,9 @@ const {
   fault,
   refresh,
 } = useLive(() => invoke('changes.diff', { id: props.runId, setId: props.setId, changeId: props.change.id }));
+
+const SHOWABLE = /\.(pdf|docx|pptx|xlsx?|png|jpe?g|gif|webp|heic)$/i;
+const isShowable = computed(() => props.change.kind !== 'deleted' && SHOWABLE.test(props.change.path));
 
 const hasTwoVersions = computed(() => props.change.kind === 'edited' || props.change.kind === 'renamed');
 const size = computed(() => {
@@ -58,7 +62,20 @@ const size = computed(() => {
             t('changes.diff.modes', { before: diff.modes.before.toString(8), after: diff.modes.after.toString(8) })
           "
         />
-        <AppCallout v-if="diff.kind !== 'text'" tone="neutral" :text="t(`changes.diff.${diff.kind}`)" />
+        <template v-if="diff.kind === 'document'">
+          <DiffLines v-if="diff.hunks.length" :hunks="diff.hunks" />
+          <p class="small muted">{{ t(diff.hunks.length ? 'changes.diff.document' : 'changes.diff.sameText') }}</p>
+        </template>
+        <template v-else-if="diff.kind !== 'text' && isShowable">
+          <p class="small muted">{{ t('changes.diff.now') }}</p>
+          <FilePreview
+            class="shown"
+            :name="plainName(baseName(change.path))"
+            :read="(part) => invoke('runs.previewPart', { id: runId, path: change.path, ...part })"
+            paged
+          />
+        </template>
+        <AppCallout v-else-if="diff.kind !== 'text'" tone="neutral" :text="t(`changes.diff.${diff.kind}`)" />
         <DiffLines v-else-if="diff.hunks.length" :hunks="diff.hunks" />
         <AppCallout
           v-else-if="!change.isFolder"
@@ -71,6 +88,9 @@ const size = computed(() => {
 </template>
 
 <style scoped>
+.shown {
+  --preview-height: 45vh;
+}
 dl {
   display: grid;
   grid-template-columns: max-content minmax(0, 1fr);

@@ -1,10 +1,13 @@
 <script setup lang="ts">
 import { Download, ExternalLink, FileText, FolderOpen } from '@lucide/vue';
-import { shallowRef } from 'vue';
+import { computed, shallowRef } from 'vue';
+import { useRoute } from 'vue-router';
+import type { Part } from '../../../src-main/api/preview.ts';
 import { t } from '../../i18n.ts';
 import { attempt, tell } from '../../shared/actions.ts';
 import { invoke } from '../../shared/bridge.ts';
 import AppButton from '../../shared/components/AppButton.vue';
+import FilePreview from '../../shared/components/FilePreview.vue';
 import PreviewDialog from '../../shared/components/PreviewDialog.vue';
 import ShowMore from '../../shared/components/ShowMore.vue';
 import { fileSize } from '../../shared/format.ts';
@@ -17,11 +20,23 @@ const ACTIONS = [
   { action: 'save', icon: Download },
 ] as const;
 
+const FIRST_FILES = 6;
+/** In order: a report says more than its tables, and they more than a chart that it shows. */
+const WORTH_SHOWING = [/\.(pdf|docx|pptx|md)$/i, /\.(xlsx|csv)$/i, /\.(png|jpe?g|svg)$/i];
+
 const props = defineProps<{ id: string; files: RunFile[] }>();
 
-const { shown, next, more } = useFirst(() => props.files, 6);
+const { shown, next, more } = useFirst(() => props.files, FIRST_FILES);
 const previewed = shallowRef<RunFile>();
-const readPreview = () => invoke('runs.preview', { id: props.id, path: previewed.value?.path ?? '' });
+const reader = (path: string) => (part: Part) => invoke('runs.previewPart', { id: props.id, path, ...part });
+
+// Only on the run's own page, and not where it made many files, none of which is the main one.
+const route = useRoute();
+const main = computed(() =>
+  route.path === `/runs/${props.id}` && props.files.length <= FIRST_FILES
+    ? WORTH_SHOWING.flatMap((kind) => props.files.filter(({ path, size }) => size && kind.test(path)))[0]
+    : undefined,
+);
 
 const use = (path: string, action: (typeof ACTIONS)[number]['action']) =>
   attempt(async () => {
@@ -61,7 +76,17 @@ const use = (path: string, action: (typeof ACTIONS)[number]['action']) =>
         <AppButton quiet compact @click="use('.', 'open')">{{ t('runs.files.all') }}</AppButton>
       </li>
     </ul>
-    <PreviewDialog v-if="previewed" :name="previewed.name" :read="readPreview" @close="previewed = undefined">
+    <section v-if="main" :key="main.path" class="stack main" :aria-label="main.name">
+      <p v-if="files.length > 1" class="small muted truncate">{{ main.name }}</p>
+      <FilePreview :name="main.name" :read="reader(main.path)" :version="files" paged />
+    </section>
+    <PreviewDialog
+      v-if="previewed"
+      :name="previewed.name"
+      :read="reader(previewed.path)"
+      paged
+      @close="previewed = undefined"
+    >
       <AppButton
         v-for="{ action, icon } in ACTIONS"
         :key="action"
@@ -80,6 +105,11 @@ const use = (path: string, action: (typeof ACTIONS)[number]['action']) =>
 .file {
   gap: 2px;
   padding: 6px 10px;
+}
+.main {
+  --preview-height: 340px;
+  padding: 14px 18px;
+  border-top: 1px solid var(--line);
 }
 .name {
   padding: 4px 8px;

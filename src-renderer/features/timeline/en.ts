@@ -62,6 +62,7 @@ export default {
       doing: 'Writing a file | Writing {n} files',
       done: 'Wrote a file | Wrote {n} files',
       one: 'Wrote {what}',
+      added: 'Added to {what}',
     },
     edit_file: {
       doing: 'Editing a file | Making {n} edits',
@@ -77,6 +78,23 @@ export default {
       doing: 'Deleting a file | Deleting {n} files',
       done: 'Deleted a file | Deleted {n} files',
       one: 'Deleted {what}',
+    },
+    query_table: {
+      doing: 'Working out figures from a table',
+      done: 'Worked out figures from a table | Worked out figures {n} times',
+      one: 'Worked out figures from {what}',
+    },
+    draw_chart: {
+      doing: 'Drawing a chart | Drawing {n} charts',
+      done: 'Drew a chart | Drew {n} charts',
+      one: 'Drew the chart {what}',
+    },
+    answer: { doing: 'Handing in its answer', done: 'Handed in its answer' },
+    check_skill: { doing: 'Checking the skill', done: 'Checked the skill | Checked the skill {n} times' },
+    search_manual: {
+      doing: 'Searching the manual',
+      done: 'Searched the manual',
+      one: 'Searched the manual for “{what}”',
     },
     list_files: { doing: 'Looking through the files', done: 'Looked through the files', one: 'Looked for {what}' },
     shell: { doing: 'Running a command | Running {n} commands', done: 'Ran a command | Ran {n} commands' },

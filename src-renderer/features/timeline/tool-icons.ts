@@ -1,5 +1,7 @@
 import {
   BookOpen,
+  ChartColumn,
+  CircleCheck,
   FilePen,
   FileText,
   FolderInput,
@@ -12,6 +14,7 @@ import {
   Plug,
   Search,
   SquareTerminal,
+  Table2,
   Trash2,
   Wrench,
 } from '@lucide/vue';
@@ -26,6 +29,11 @@ const ICONS = new Map(
     move_file: FolderInput,
     delete_file: Trash2,
     list_files: FolderSearch,
+    query_table: Table2,
+    draw_chart: ChartColumn,
+    answer: CircleCheck,
+    check_skill: CircleCheck,
+    search_manual: BookOpen,
     shell: SquareTerminal,
     fetch_page: Globe,
     web_search: Globe,

@@ -17,13 +17,15 @@ export function argumentsOf(call: Call): Record<string, unknown> {
 }
 
 function pathOf(call: Call): unknown {
-  const { path, file_path } = argumentsOf(call);
-  return file_path ?? path;
+  const { path, file_path, files } = argumentsOf(call);
+  return file_path ?? path ?? (Array.isArray(files) ? files.join(', ') : files);
 }
 
 /** What a call is about: its file, question, skill or connector. */
 function subjectOf(call: Call, titleOf: (branch: string) => string | undefined): string {
   if (!known(call.name)) return call.name;
+  // Its fields are the flow's own, and may have any name.
+  if (call.name === 'answer') return '';
   const given = argumentsOf(call);
   const { to, url, pattern, query, name, skill, connector, tool, questions } = given;
   if (call.name === 'connector_call' && typeof connector === 'string' && typeof tool === 'string')
@@ -46,6 +48,8 @@ export function callWords(
   const what = subjectOf(call, titleOf);
   const { outcome } = call;
   if (!outcome || (outcome.error && !outcome.job)) return { text: t(`${key}.doing`, 1), subject: what };
+  if (call.name === 'write_file' && argumentsOf(call).append && !outcome.created)
+    return { text: t(`${key}.added`, { what }) };
   return { text: what && te(`${key}.one`) ? t(`${key}.one`, { what }) : t(`${key}.done`, 1) };
 }
 

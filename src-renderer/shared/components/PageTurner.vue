@@ -27,7 +27,9 @@ watchEffect(() => {
 
 <template>
   <nav v-if="last > 0" class="cluster" :aria-label="t('common.pages.label')">
-    <span class="grow muted small figure">{{ t(atLeast ? 'common.pages.range' : 'common.pages.of', range) }}</span>
+    <span class="grow muted small figure">{{
+      t(`common.pages.${atLeast ? 'range' : size === 1 ? 'one' : 'of'}`, range)
+    }}</span>
     <AppButton compact :icon="ChevronLeft" :disabled="page === 0" @click="page--">
       {{ t('common.pages.previous') }}
     </AppButton>

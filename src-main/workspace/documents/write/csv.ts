@@ -1,7 +1,9 @@
 import { isAscii, isUtf8 } from 'node:buffer';
+import { isDeepStrictEqual } from 'node:util';
 import Papa from 'papaparse';
 import { Problem } from '../../../base/problem.ts';
 import { decode } from '../read/decode.ts';
+import { readCsv } from '../read/tables/csv.ts';
 import { fitColumns, HEADER_WITHIN } from './columns.ts';
 import { delimiterOf, splitCsv } from './parse-tables.ts';
 import { type Entry, Formula, type Made, textOf } from './table.ts';
@@ -53,12 +55,16 @@ export function appendText(old: Buffer, addition: string, forExcel = false): Mad
 }
 
 export function appendCsv(old: Buffer, given: Entry[][], name: string): Made {
-  const text = decode(old).text.replace(/^sep=.\r?\n/, '');
-  const { data, meta } = Papa.parse<string[]>(text, { preview: HEADER_WITHIN, skipEmptyLines: 'greedy' });
-  const delimiter =
-    /[,;\t|]/.test(meta.delimiter) && data.some((row) => row.length > 1) ? meta.delimiter : delimiterOf(text);
-  const top = Papa.parse<string[]>(text, { preview: HEADER_WITHIN, delimiter }).data;
+  const top = (readCsv(name, old).grid as string[][]).slice(0, HEADER_WITHIN);
   const fit = fitColumns(top, given, name);
+  const text = decode(old).text.replace(/^"?sep=.*/i, '');
+  const header = top[fit.header];
+  const delimiter =
+    [',', ';', '\t', '|'].find((delimiter) =>
+      Papa.parse<string[]>(text, { delimiter, preview: HEADER_WITHIN }).data.some((row) =>
+        isDeepStrictEqual(row, header),
+      ),
+    ) ?? ',';
   const commaColumns = new Set(
     top.flatMap((row) => row.flatMap((cell, at) => (/^-?[\d.]+,\d\d?$/.test(cell) ? at : []))),
   );

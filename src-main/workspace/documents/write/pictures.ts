@@ -29,7 +29,7 @@ export function loadPicture(file: string, name: string): Promise<Picture> {
   return withFile(file, async (opened) => {
     if (opened.kind !== 'picture' && opened.kind !== 'heic')
       throw new Problem('bad-picture', `${name} is not a picture. Use a PNG, JPEG, HEIC or SVG file.`);
-    const canvas = await drawScan(opened, {}, LONGEST_SIDE);
+    const canvas = await drawScan(opened, {}, LONGEST_SIDE, 0);
     const { width, height } = canvas;
     return /^(png|gif|bmp)$/.test(extensionOf(file))
       ? { type: 'png', data: await canvas.encode('png'), width, height }

@@ -10,6 +10,7 @@ import { type Cell, cellOf, type Sheet } from './sheet.ts';
 import type { Workbook } from './workbook.ts';
 
 const isTyped = (cell?: Cell) => Boolean(cell?.value) && cell?.formula === undefined;
+const isText = (cell?: Cell) => (cell?.type ?? 'n') !== 'n';
 
 /** Whether a formula sums up the rows above it, in its own column. */
 function sumsUp(formula: string | undefined, row: number, column: number): boolean {
@@ -19,45 +20,39 @@ function sumsUp(formula: string | undefined, row: number, column: number): boole
   return ranges.map(boundsOf).some(({ bottom, left, right }) => left === column && right === column && bottom < row);
 }
 
+/** What a row below the header is. A lone value is data only where it follows data. */
+function kindOf(book: Workbook, sheet: Sheet, row: number, { first, last, end }: Block) {
+  const cellsAt = (number: number) => sheet.rows[number]?.cells.slice(first, last + 1) ?? [];
+  const cells = cellsAt(row);
+  const values = cells.filter(isTyped);
+  const words = values.filter(isText);
+  const isSum = cells.some((cell, at) => sumsUp(cell?.formula, row, first + at));
+  if (isSum && values.length === words.length && words.length < 3) return 'totals';
+  const isLabelled = words.length === 1 && words[0] === values[0] && isTotalLabel(book.textOf(words[0]));
+  // Total is also a name, of a filling station for one.
+  if (isLabelled && (isSum || cellsAt(row + 1).filter(isTyped).length < 2)) return 'totals';
+  if (values.length === 0) return 'empty';
+  return values.length > 1 || row === end + 1 || first === last ? 'data' : 'note';
+}
+
 /** The table's last row of data, its row of totals, and the first row below the data that holds anything of its own. */
-function survey(book: Workbook, sheet: Sheet, { header, first, last }: Omit<Block, 'end'>) {
-  let end = header;
+function survey(book: Workbook, sheet: Sheet, block: Omit<Block, 'end'>) {
+  let end = block.header;
   let totals: number | undefined;
   let below: number | undefined;
-  for (let row = header + 1; row < sheet.rows.length; row++) {
-    const cells = sheet.rows[row]?.cells.slice(first, last + 1) ?? [];
-    const values = cells.filter(isTyped);
-    const label = values.find((cell) => cell?.type && cell.type !== 'n');
-    const hasFigures = values.some((cell) => (cell?.type ?? 'n') === 'n');
-    const isLabelled =
-      label === values[0] &&
-      isTotalLabel(book.textOf(label)) &&
-      values.filter((cell) => cell?.type && cell.type !== 'n').length === 1;
-    // A row that is typed all along is data, even if one of its formulas looks up its own column.
-    const isSum = values.length < 3 && !hasFigures && cells.some((cell, at) => sumsUp(cell?.formula, row, first + at));
-    if (isLabelled || isSum) {
-      if (totals && values.length + cells.filter((cell) => cell?.formula).length > 0 && below && end > totals) {
-        const advice = 'Put them on a new sheet, or add them by hand.';
-        throw new Problem(
-          'several-totals',
-          `Nothing was added: ${sheet.name} has groups with their own totals, so it is not clear where the rows belong. ${advice}`,
-        );
-      }
-      totals ??= row;
-      below ??= row;
-    } else if (
-      values.length > (row === end + 1 || first === last ? 0 : 1) &&
-      (!totals || values.length > 2 || (last - first < 2 && hasFigures))
-    ) {
-      end = row;
-      if (!totals) below = undefined;
-    } else if (values.length) below ??= row;
+  let goesOn = false;
+  for (let row = end + 1; row < sheet.rows.length; row++) {
+    const kind = kindOf(book, sheet, row, { ...block, end });
+    if (kind === 'totals' && goesOn) {
+      const cause = `${sheet.name} has groups with their own totals, so it is not clear where the rows belong`;
+      throw new Problem('several-totals', `Nothing was added: ${cause}. Put them on a new sheet.`);
+    }
+    if (kind === 'totals') totals ??= row;
+    if (kind === 'data' && !totals) [end, below] = [row, undefined];
+    else if (kind !== 'empty') below ??= row;
+    goesOn ||= kind === 'data' && totals !== undefined;
   }
-  if (!totals || end < totals) return { end, totals, below };
-  // Whatever stands under the one row of totals is a note or another table.
-  end = totals - 1;
-  while (end > header && !sheet.rows[end]?.cells.slice(first, last + 1).some(isTyped)) end--;
-  return { end, totals, below: totals };
+  return { end, totals, below };
 }
 
 /** Adds rows to the table on a sheet, in the look of its last row and with its formulas. Returns where they are. */
@@ -69,6 +64,7 @@ export function appendRows(book: Workbook, sheet: Sheet, given: Entry[][], notes
   const header = headerIndex + 1;
   const { end, totals, below } = survey(book, sheet, { header, first, last });
   const added = rows.length;
+  // Empty rows are filled if there are enough, and one is left above a note.
   const inserted = below !== undefined && below - end - 1 < added + Number(below > end + 1 && !totals) ? added : 0;
   mustFit(Math.max(sheet.rows.length - 1 + inserted, end + added), last + 1);
   growTable(book, sheet, { header, end, first, last, added, inserted });
@@ -83,9 +79,7 @@ export function appendRows(book: Workbook, sheet: Sheet, given: Entry[][], notes
   for (let column = first; column <= last; column++) {
     const above = model?.cells[column];
     const inherited = above?.style ?? columnStyle(column);
-    const keepsText =
-      holdsCodes(rows, column) ||
-      (holdsCodes([[isTyped(above) && above?.type ? book.textOf(above) : null]], 0) && above?.type !== 'n');
+    const keepsText = holdsCodes(rows, column) || (isText(above) && holdsCodes([[book.textOf(above)]], 0));
     rows.forEach((values, index) => {
       const row = (sheet.rows[end + 1 + index] ??= {
         attributes: model?.attributes.replace(/\shidden="\w+"/, '') ?? '',

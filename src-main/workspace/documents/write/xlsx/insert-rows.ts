@@ -27,6 +27,8 @@ function adjust(reference: Reference, use: Use, { header, end, first, last, adde
   const { top, bottom, left, right } = boundsOf(reference);
   for (const corner of [from, to]) if (corner?.row !== undefined && corner.row > end) corner.row += inserted;
   if (use === 'place' || from.row === undefined || right < first || left > last) return;
+  // A range over a template's empty rows still starts under the header.
+  if (to && end === header && top === header + 1) from.row = top;
   if (bottom < end || (inserted ? bottom > end : bottom >= end + added) || (top > end && !inserted && end > header))
     return;
   const spansAll = to && top <= header + 1 && bottom > header && (use !== 'running' || to.fixedRow);

@@ -34,7 +34,7 @@ function spellingOf(book: Workbook): (formula: string, sheet: string) => string 
     }
   }
   if (ranges.size === 0) return (formula) => formula;
-  const WORD = /"[^"]*"|'[^']*'|[\p{L}_][\p{L}\p{N}_.]*(\[[^[\]]*\]|[(![])?|(?<=\()\[[^[\]]*\]/gu;
+  const WORD = /"[^"]*"|'[^']*'|[\p{L}_][\p{L}\p{N}_.]*(\[[^[\]]*\]|[(![])?|(?<=[(,])\[[^[\]]*\]/gu;
   return (formula, sheet) =>
     formula.replace(
       WORD,
