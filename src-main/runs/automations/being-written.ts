@@ -7,8 +7,7 @@ const ACCESS_MODE = 0o3;
 
 async function onLinux(paths: Set<string>): Promise<string[]> {
   const written: string[] = [];
-  // Processes come and go meanwhile, and other people's cannot be looked into.
-  for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name))) {
+  const lookInto = async (pid: string) => {
     const look = async (descriptor: string) => {
       const path = await readlink(`/proc/${pid}/fd/${descriptor}`);
       if (!paths.has(path)) return;
@@ -16,8 +15,10 @@ async function onLinux(paths: Set<string>): Promise<string[]> {
         /^flags:\s*(\d+)/m.exec(await readFile(`/proc/${pid}/fdinfo/${descriptor}`, 'utf8')) ?? [];
       if (parseInt(flags, 8) & ACCESS_MODE) written.push(path);
     };
-    await Promise.allSettled((await readdir(`/proc/${pid}/fd`).catch(() => [])).map(look));
-  }
+    await Promise.allSettled((await readdir(`/proc/${pid}/fd`)).map(look));
+  };
+  // Processes come and go meanwhile, and other people's cannot be looked into.
+  await Promise.allSettled((await readdir('/proc')).filter((name) => /^\d+$/.test(name)).map(lookInto));
   return written;
 }
 

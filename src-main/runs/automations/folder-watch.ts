@@ -1,10 +1,11 @@
 import { type FSWatcher, watch } from 'chokidar';
 import { opendir, realpath, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { Problem } from '../../base/problem.ts';
 import { stampOf } from '../../workspace/disk.ts';
 import { identityOf, isMissing } from '../../workspace/paths.ts';
 import { beingWritten } from './being-written.ts';
-import { findFile, type Found } from './marks.ts';
+import { findFile, findFiles, type Found } from './marks.ts';
 import type { Trouble } from './types.ts';
 
 const UNFINISHED = [
@@ -50,6 +51,8 @@ export class FolderWatch {
   readonly #inCloud = new Set<string>();
   #opened: { watcher: FSWatcher; identity: string; modified: bigint } | undefined;
   #mustList = false;
+  /** Something has happened since the last look began. */
+  #isStale = false;
   #retries = 0;
   #timer: NodeJS.Timeout | undefined;
   #work: Promise<void> = Promise.resolve();
@@ -79,12 +82,14 @@ export class FolderWatch {
 
   #lookIn(ms: number): void {
     if (this.#closed) return;
+    this.#isStale = true;
     this.#timer ??= setTimeout(() => (this.#work = this.#look()), ms);
   }
 
   /** The timer stays set throughout, so that two looks never overlap or follow closely. */
   async #look(): Promise<void> {
     let trouble: Trouble | undefined;
+    this.#isStale = false;
     try {
       await this.#open();
       await this.#sift();
@@ -97,11 +102,12 @@ export class FolderWatch {
       await this.#opened?.watcher.close();
       this.#opened = undefined;
       const what = isMissing(error) ? 'has been moved, deleted or unplugged' : 'cannot be read';
-      trouble = { code: 'folder', message: `The folder ${this.folder} ${what}. Bring it back, or choose another.` };
+      const message = `The folder ${this.folder} ${what}. Bring it back, or choose another.`;
+      trouble = { code: 'folder', message: error instanceof Problem ? error.message : message };
     }
     this.#timer = undefined;
     if (!this.#opened) this.#lookIn(Math.min(this.#settleMs * 2 ** this.#retries++, LONGEST_RETRY_MS));
-    else if (this.#awaited.size > 0 || this.#mustList) this.#lookIn(this.#settleMs);
+    else if (this.#awaited.size > 0 || this.#isStale) this.#lookIn(this.#settleMs);
     if (this.hasLooked && trouble?.message === this.trouble?.message) return;
     this.hasLooked = true;
     this.trouble = trouble;
@@ -136,14 +142,15 @@ export class FolderWatch {
 
   async #sift(): Promise<void> {
     const still: Found[] = [];
-    for (const [path, before] of [...this.#awaited]) {
+    const before = new Map(this.#awaited);
+    this.#awaited.clear();
+    for (const path of before.keys()) this.#inCloud.delete(path);
+    for await (const file of findFiles([...before.keys()])) {
       if (this.#closed) return;
-      this.#awaited.delete(path);
-      this.#inCloud.delete(path);
-      const file = await findFile(path);
+      const { path } = file;
       // An empty file may be a browser's way of keeping the name. Filling it stirs it again.
-      if (!file || file.stats.size === 0n || this.#receiver.isKnown(file)) continue;
-      if (stateOf(file) !== before) this.#awaited.set(path, stateOf(file));
+      if (file.stats.size === 0n || this.#receiver.isKnown(file)) continue;
+      if (stateOf(file) !== before.get(path)) this.#awaited.set(path, stateOf(file));
       else if (stampOf(path, file.stats).inCloud) this.#inCloud.add(path);
       else still.push(file);
     }

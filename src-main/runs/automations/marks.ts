@@ -4,6 +4,8 @@ import type { Store } from '../../store/store.ts';
 import type { Statement } from '../../store/writes.ts';
 import { identityOf } from '../../workspace/paths.ts';
 
+const LOOKS_AT_ONCE = 200;
+
 export interface Found {
   path: string;
   stats: BigIntStats;
@@ -13,6 +15,14 @@ export interface Found {
 export async function findFile(path: string): Promise<Found | undefined> {
   const stats = await lstat(path, { bigint: true }).catch(() => undefined);
   return stats?.isFile() ? { path, stats } : undefined;
+}
+
+/** Looks at many at a time, yet leaves room for the app's other reading. */
+export async function* findFiles(paths: string[]): AsyncGenerator<Found> {
+  for (let start = 0; start < paths.length; start += LOOKS_AT_ONCE) {
+    const found = await Promise.all(paths.slice(start, start + LOOKS_AT_ONCE).map(findFile));
+    yield* found.filter((file) => file !== undefined);
+  }
 }
 
 /**

@@ -43,20 +43,22 @@ export async function changesOf(history: History, runId: string): Promise<{ offe
   return { offered: changes, accepted: changes.filter(({ id }) => decided.accepted && !except.has(id)) };
 }
 
-/** The files that the run named as its result, or else those that it made apart from the person's own. */
+/**
+ * The one file that the run gave as its result, or else all that it made: a long list may have been cut short.
+ * What it did to the person's own files is for the review, and is no result.
+ */
 async function resultFiles(history: History, runId: string): Promise<string[]> {
   const workspace = history.workspace(runId);
-  const named: string[] = [];
+  const { offered } = await changesOf(history, runId);
+  const own = new Set(offered.filter(({ kind }) => kind !== 'added').map(({ path }) => path));
+  const files: string[] = [];
   for (const { path } of history.summary(runId).artifacts) {
     const real = await workspace.find(path);
-    const name = workspace.nameOf(real);
     const inside = (await lstat(real)).isDirectory() ? await listTree(real, MOST_FILES) : [{ path: '' }];
-    named.push(...inside.map((entry) => posix.join(name, entry.path)));
+    files.push(...inside.map((entry) => posix.join(workspace.nameOf(real), entry.path)));
   }
-  if (named.length > 0) return [...new Set(named)];
-  const reviewed = new Set((await changesOf(history, runId)).offered.map(({ path }) => path));
-  const made = await workspace.produced(reviewed.size + MOST_FILES + 1);
-  return made.map(({ path }) => path).filter((path) => !reviewed.has(path));
+  if (files.length !== 1) for (const { path } of await workspace.produced(own.size + MOST_FILES + 1)) files.push(path);
+  return [...new Set(files)].filter((path) => !own.has(path));
 }
 
 async function copyDurably(source: string, target: string): Promise<void> {

@@ -7,7 +7,7 @@ import { Problem } from '../../base/problem.ts';
 import { readRun } from '../../store/run-rows.ts';
 import type { Store } from '../../store/store.ts';
 import type { Statement } from '../../store/writes.ts';
-import { findFile, markSeen } from './marks.ts';
+import { findFile, findFiles, markSeen } from './marks.ts';
 import { insertFiring, readAutomation, readAutomations, readFirings, save, updateAutomation } from './rows.ts';
 import { dueAt, machineZone, timeAfter, timesAfter } from './schedule.ts';
 import { checkFolder, type Host, planOf } from './starting.ts';
@@ -33,10 +33,8 @@ async function markPresent(store: Store, id: string, folder: string, alsoRun: bo
     throw new Problem('too-many-files', 'That folder holds more than 50,000 items. Choose a smaller one to watch.');
   }
   const statements: Statement[] = [];
-  for (const name of alsoRun ? [] : names) {
-    const file = await findFile(join(real, name));
-    if (file) statements.push(markSeen(id, file));
-  }
+  for await (const file of findFiles(alsoRun ? [] : names.map((name) => join(real, name))))
+    statements.push(markSeen(id, file));
   return statements;
 }
 

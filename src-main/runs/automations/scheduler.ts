@@ -87,11 +87,12 @@ export class Scheduler extends EventEmitter<{ news: [News] }> {
     } while (this.#isStale && !this.#closed && !this.#hasFailed);
     this.#work = undefined;
     clearTimeout(this.#timer);
-    if (this.#wakeAt < Infinity) this.#timer = setTimeout(() => void this.wake(), this.#wakeAt - Date.now());
+    const rest = Math.min(Math.max(1, this.#wakeAt - Date.now()), LONGEST_REST_MS);
+    if (this.#wakeAt < Infinity) this.#timer = setTimeout(() => void this.wake(), rest);
   }
 
   #wakeBy(time: number): void {
-    this.#wakeAt = Math.min(this.#wakeAt, Math.max(time, Date.now() + 1));
+    this.#wakeAt = Math.min(this.#wakeAt, time);
   }
 
   async #advance(): Promise<void> {

@@ -105,6 +105,6 @@ const { shown, next, more } = useFirst(() => groups.value, 7);
   text-align: end;
 }
 .part {
-  padding: 0 16px 8px 44px;
+  padding: 5px 16px 5px 44px;
 }
 </style>
