@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { onTestFinished } from 'vitest';
 import * as tools from '../../../../src-main/engine/tools/files.ts';
+import { read_file } from '../../../../src-main/engine/tools/read-file.ts';
 import { nameAttachments } from '../../../../src-main/workspace/attachments.ts';
 import { Workspace } from '../../../../src-main/workspace/workspace.ts';
 import { tempFolder } from '../../../support/folders.ts';
@@ -44,7 +45,7 @@ export function useTool(workspace, name, input) {
     tree: { editSlot: { use: (_, work) => work() } },
     step: (_type, _key, work) => work(),
   };
-  return tools[name].run(input, branch, 'key');
+  return { ...tools, read_file }[name].run(input, branch, 'key');
 }
 
 function walk(folder, describe, prefix = '') {
