@@ -60,12 +60,13 @@ function holdsFlow({ path, stats }: RegularFile, isAlone: boolean): boolean {
 
 /** The file that makes this folder a package, if it is one. */
 export function entryOf(folder: string, children: Dirent[] = childrenOf(folder)): RegularFile | undefined {
-  const named = (fits: (name: string) => boolean) =>
-    children.flatMap(({ name }) => (fits(name) && regularFile(join(folder, name))) || [])[0];
+  const names = children.map(({ name }) => name).filter(isEntryName);
+  if (names.length === 0) return undefined;
+  const firstOf = (wanted: string[]) => wanted.map((name) => regularFile(join(folder, name))).find(Boolean);
   const written =
     regularFile(`${folder}${sep}SKILL.md`) ??
-    ENTRY_NAMES.map((wanted) => named((name) => name.toLowerCase() === wanted)).find(Boolean);
-  const flow = children.some(({ name }) => isFlowFile(name)) ? named(isFlowFile) : undefined;
+    firstOf(ENTRY_NAMES.flatMap((wanted) => names.filter((name) => name.toLowerCase() === wanted)));
+  const flow = firstOf(names.filter(isFlowFile));
   return flow && holdsFlow(flow, !written) ? flow : written;
 }
 

@@ -52,7 +52,7 @@ test('a flow is written in one order, without defaults, and with the keys that a
 test.each([
   ['Windows endings and a mark', `\ufeff${CLEAN.replaceAll('\n', '\r\n')}`],
   ['old Mac endings', CLEAN.replaceAll('\n', '\r')],
-  ['tabs', CLEAN.replace(/^(  )+/gm, (indent) => '\t'.repeat(indent.length / 2))],
+  ['tabs', CLEAN.replace(/^( {2})+/gm, (indent) => '\t'.repeat(indent.length / 2))],
   ['no-break spaces', CLEAN.replaceAll(' ', '\u00a0')],
   [
     'capitals',
