@@ -27,7 +27,8 @@ test('a fresh home goes from the wizard to a finished skill, with no key', async
 
   const page = await app.relaunch({ wizard: true });
   await (await openOffer(page)).getByRole('button', { name: /^Resume/ }).click();
-  await expect(page.getByText(/is connected/)).toBeVisible(SLOW);
+  await expect(page.getByText(/is connected/).or(page.getByRole('alert'))).toBeVisible(SLOW);
+  await expect(page.getByRole('alert')).toHaveText([]);
   expect(hub.starts).toEqual([0, expect.closeTo(50e6, -6)]);
   hub.close();
   await button(page, 'Continue').click();

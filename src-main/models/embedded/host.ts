@@ -1,5 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { workerFile } from '../../base/locations.ts';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { packageRoot, workerFile } from '../../base/locations.ts';
 import { untilAborted } from '../../base/waiting.ts';
 import { type Environment, variable } from '../environment.ts';
 import { Gate } from '../gate.ts';
@@ -26,6 +28,16 @@ const crashed = () =>
     'The model on this computer stopped, most likely for lack of memory. Close other programs and try again, or choose a smaller model.',
   );
 
+/** On Linux, Electron's allocator ends a process that asks for over 1 GiB at once, as all but small models do. */
+function nodeProgram(): string {
+  if (process.platform !== 'linux' || !process.versions.electron) return process.execPath;
+  const plain = join(packageRoot, 'node_modules', 'node', 'bin', 'node');
+  if (existsSync(plain)) return plain;
+  const message =
+    'This copy of Skillbook lacks the part that runs models. Install it again, or connect a provider in Settings.';
+  throw new ModelError('cannot-run', message);
+}
+
 /** The process that holds one model in memory. */
 class Inference {
   readonly path: string;
@@ -41,6 +53,7 @@ class Inference {
       [path, variable(env, 'SKILLBOOK_MODEL_THREADS') ?? ''],
       {
         env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+        execPath: nodeProgram(),
         execArgv: [],
         stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       },

@@ -16,7 +16,12 @@ import { type Ask, CALL, historyOf } from './prompt.ts';
 const SAMPLING = { temperature: 0.3, topP: 0.8, topK: 20 };
 const LEAST_ROOM = 64;
 const MOST_CALLS = 16;
-const CLOSERS = ['"', ']', '}'];
+/** How strongly each is urged. The quote comes first, since inside a string the others are only text. */
+const CLOSERS = new Map([
+  ['"', 200],
+  [']', 100],
+  ['}', 100],
+]);
 
 export interface Written {
   calls: ToolCall[];
@@ -151,7 +156,9 @@ export class Reply {
     const { model } = this.#desk.sequence;
     this.#written += `${this.#written && '\n'}${CALL.open}\n`;
     const free = new TokenBias(model.tokenizer);
-    const closing = CLOSERS.reduce((bias, closer) => bias.set(closer, { logit: 100 }), new TokenBias(model.tokenizer));
+    const closing = new TokenBias(model.tokenizer);
+    for (const [closer, logit] of CLOSERS)
+      closing.set(model.tokenize(closer, false, 'trimLeadingSpace').slice(-1), { logit });
     // A model that loops is made to close the value that it is in; if it loops again, all that is open.
     let closersOwed = 0;
     let looped = false;
@@ -162,7 +169,7 @@ export class Reply {
       json += text;
       const call = text.endsWith('}') && (parseJson(json) as { name: string } | undefined);
       if (call) return this.#keep(call.name, json);
-      if (closersOwed > 0) closersOwed -= Number(CLOSERS.includes(text.trim()));
+      if (closersOwed > 0) closersOwed -= Number(CLOSERS.has(text.trim()));
       else if (endsInLoop(tokens)) [closersOwed, looped] = [looped ? Infinity : 1, true];
     }
     // The engine is to learn that a call was begun, and that it was cut off.

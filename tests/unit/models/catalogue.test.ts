@@ -229,7 +229,7 @@ describe('the environment', () => {
 
   test('a mistake in one variable leaves the other providers in view', async () => {
     const { models } = await catalogue({ SKILLBOOK_BASE_URL: 'my server' });
-    expect((await models.overview()).providers).toHaveLength(9);
+    expect((await models.overview()).providers).toHaveLength(10);
     expect((await failure(models.resolve('m@custom'))).message).toContain('SKILLBOOK_BASE_URL');
   });
 });
