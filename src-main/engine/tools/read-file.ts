@@ -12,9 +12,10 @@ const PAGE_BYTES = 16_000;
 const OUTLINE_NOTE = '[Only the first rows are shown. Use query_table for the rest, and for any sum or count.]';
 const WEB_PAGE_NOTE = '[This is the text of the page. For its HTML, which edit_file needs, read it with raw: true.]';
 
-function paged(text: string, page: number, pages: number): string {
+function paged(text: string, page: number, pages: number, note = ''): ToolOutcome {
   const next = page < pages ? ` Read on with page ${page + 1}.` : '';
-  return pages > 1 ? `${text}\n[Page ${page} of ${pages}.${next}]` : text || '[The file is empty.]';
+  const shown = pages > 1 ? `${text}\n[Page ${page} of ${pages}.${next}]` : text || '[The file is empty.]';
+  return { text: shown + note, ...(next && { hasMore: true }) };
 }
 
 async function readDocument(branch: Branch, file: string, page: number, raw: boolean): Promise<ToolOutcome> {
@@ -31,7 +32,7 @@ async function readDocument(branch: Branch, file: string, page: number, raw: boo
     signal: branch.signal,
   });
   const note = isOutline ? `\n${OUTLINE_NOTE}` : isWebPage && model ? `\n${WEB_PAGE_NOTE}` : '';
-  return { text: paged(text, page, pages) + note, ...(pictures.length > 0 && { pictures }) };
+  return { ...paged(text, page, pages, note), ...(pictures.length > 0 && { pictures }) };
 }
 
 export const read_file = defineTool({
@@ -48,6 +49,6 @@ export const read_file = defineTool({
       return readDocument(branch, file, page, asItIs);
     const { text, pages } = await readTextPage(file, page, PAGE_BYTES);
     const isLongTable = isCsvName(file) && pages > 1 && !raw && branch.view.model;
-    return isLongTable ? readDocument(branch, file, page, raw) : { text: paged(text, page, pages) };
+    return isLongTable ? readDocument(branch, file, page, raw) : paged(text, page, pages);
   },
 });
