@@ -83,7 +83,7 @@ export class FolderWatch {
   #lookIn(ms: number): void {
     if (this.#closed) return;
     this.#isStale = true;
-    this.#timer ??= setTimeout(() => (this.#work = this.#look()), ms);
+    this.#timer ??= setTimeout(() => void (this.#work = this.#look()), ms);
   }
 
   /** The timer stays set throughout, so that two looks never overlap or follow closely. */
