@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { isInside } from '../../base/paths.ts';
 import { Problem } from '../../base/problem.ts';
 import { sha256 } from '../../base/text.ts';
+import { countFormulas } from '../../workspace/documents/write/values.ts';
 import { statIfThere } from '../../workspace/paths.ts';
 import { decodeText } from '../../workspace/text-pages.ts';
 import { check, page, path } from './file-step.ts';
@@ -34,6 +35,10 @@ async function replaced(file: string, path: string, before: string, after: strin
   const stats = await stat(file);
   if (!stats.isFile() || stats.size > EDITABLE_BYTES) {
     throw new Problem('not-editable', `${path} is not a text file of at most 32 MB.`);
+  }
+  if (/\.[ct]sv$/i.test(path) && countFormulas(after) > countFormulas(before)) {
+    const cause = 'A spreadsheet would run a value that starts with =, +, - or @';
+    throw new Problem('no-formulas', `${cause}. Put an apostrophe before it.`);
   }
   const text = decodeText(await readFile(file), path, { ignoreBOM: true });
   // Models write LF, also where a file has CRLF.

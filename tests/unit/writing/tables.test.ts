@@ -156,6 +156,15 @@ test('a template’s empty rows are filled before any is inserted', () => {
   expect(costs(add('Shop,Amount\na,1\nb,2\nc,3', old)).C7).toMatchObject({ v: 6 });
 });
 
+test('a total counts formulas that were saved without their value', () => {
+  const rows = [
+    [1, 'a', ['=2*3', '']],
+    [2, 'b', ['=2*4', 0]],
+    ['Total', null, ['=SUM(C2:C3)', '']],
+  ];
+  expect(costs(add('Shop,Amount\nc,1', workbookOf([HEADER, ...rows]))).C5.v).toBe(15);
+});
+
 test('what cannot be done is said', () => {
   const row = [46023, 'Tea', 10];
   const sum = (range) => ['Total', null, [`=SUM(${range})`, 10]];

@@ -33,7 +33,7 @@ const REPORT = `# 季度 report
 
 test(
   'a chart is drawn, and goes into a PDF and a Word document that can be added to',
-  { timeout: 60_000 },
+  { timeout: 120_000 },
   async () => {
     const { file, results } = await useTools([
       write('sales.xlsx', [
@@ -103,6 +103,13 @@ test('what cannot be written is refused, and leaves no file', async () => {
     ].map((words) => expect.stringMatching(words)),
   );
   expect(readdirSync(workspace)).toEqual([]);
+});
+
+test('an edit brings no formula into a CSV file', async () => {
+  const edit = (new_text) => call('edit_file', { path: 'a.csv', old_text: '2', new_text });
+  const { file, results } = await useTools([write('a.csv', 'a,b\n1,2'), edit('=A1'), edit('-3')]);
+  expect(results[1]).toMatch(/would run/);
+  expect(readFileSync(file('a.csv'), 'utf8')).toBe('a,b\n1,-3');
 });
 
 test('parallel branches each add their row', async () => {

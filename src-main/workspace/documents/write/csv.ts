@@ -7,14 +7,11 @@ import { readCsv } from '../read/tables/csv.ts';
 import { fitColumns, HEADER_WITHIN } from './columns.ts';
 import { delimiterOf, splitCsv } from './parse-tables.ts';
 import { type Entry, Formula, type Made, textOf } from './table.ts';
-import { isTotalLabel } from './values.ts';
+import { countFormulas, isTotalLabel, startsFormula } from './values.ts';
 
 /** Without this mark, Excel reads UTF-8 as the computer's own encoding. */
 const BOM = '\uFEFF';
-const FIGURE = /^\s*[+-][$€£¥]?[\d.,\s]*(\de[+-]?\d+)?[%$€£¥]?\s*$|^-+$/i;
 const RESAVED = 'The file is now saved as UTF-8.';
-
-const startsFormula = (text: string) => /^\s*[=+@-]/.test(text) && !FIGURE.test(text);
 
 function guarded(entry: Entry): string {
   if (entry instanceof Formula) throw new Problem('no-formulas', 'A CSV file holds no formulas. Write an .xlsx file.');
@@ -36,7 +33,7 @@ export const csvOfRows = (rows: Entry[][], delimiter: string): Uint8Array => enc
 
 /** CSV text is kept as it was written, unless a spreadsheet would run some of it. */
 export function csvOfText(text: string): Uint8Array {
-  const isHarmless = !text.split(/[,;\t\r\n"]/).some(startsFormula);
+  const isHarmless = countFormulas(text) === 0;
   const delimiter = delimiterOf(text);
   return encoded(isHarmless ? text : lines(splitCsv(text, delimiter), delimiter, newlineOf(text)));
 }

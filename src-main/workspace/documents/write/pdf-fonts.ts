@@ -26,7 +26,7 @@ const STAND_INS: [RegExp, string][] = [
   [/[❌✖✗✘☒]/gu, '×'],
   [/☐/gu, '□'],
   [/⭐/gu, '★'],
-  [/[\u200b-\u200f\ufe0e\ufe0f]/gu, ''],
+  [/\p{Default_Ignorable_Code_Point}/gu, ''],
 ];
 /** Chinese sets these full width. */
 const SHARED_MARKS = /[“”‘’…—]/;

@@ -55,3 +55,11 @@ export const isFigure = (entry: Entry): boolean => ['number', 'date'].includes(t
 
 export const isTotalLabel = (text: string): boolean =>
   /^((grand |sub-?)?totals?|sum|summe|gesamt|合\s*计|总\s*计|小\s*计)\s*(\(.*\))?[:：]?$/i.test(text.trim());
+
+const SIGNED = /^\s*[+-][$€£¥]?[\d.,\s]*(\de[+-]?\d+)?[%$€£¥]?\s*$|^-+$/i;
+
+/** Whether a spreadsheet would run it, were it a value in a CSV file. */
+export const startsFormula = (text: string) => /^\s*[=+@-]/.test(text) && !SIGNED.test(text);
+
+/** At most, whichever delimiter the text is read with. */
+export const countFormulas = (csv: string): number => csv.split(/[,;\t\r\n"]/).filter(startsFormula).length;

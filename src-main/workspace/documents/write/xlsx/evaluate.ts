@@ -2,7 +2,7 @@
 export type Operand = (number | string | null)[];
 
 /** The formula is more than the arithmetic and plain sums that are worked out here. */
-export class Unknown extends Error {}
+class Unknown extends Error {}
 
 function unknown(): never {
   throw new Unknown();
@@ -49,8 +49,8 @@ const OPERATORS: Record<string, (left: number, right: number) => number>[] = [
   { '^': (left, right) => left ** right },
 ];
 
-/** Works out a formula in which `§0`, `§1` and so on stand for the operands. */
-export function evaluate(source: string, operands: Operand[]): number {
+/** Works out a formula in which `§0`, `§1` and so on stand for the operands. Undefined if it cannot. */
+export function evaluate(source: string, operands: Operand[]): number | undefined {
   const tokens = source.match(/§\d+|\d*\.?\d+(?:e[+-]?\d+)?|"(?:[^"]|"")*"|[A-Z]+\(|\S/gi) ?? [];
   let at = 0;
   const take = (token: string) => tokens[at] === token && ++at > 0;
@@ -81,6 +81,11 @@ export function evaluate(source: string, operands: Operand[]): number {
     return left;
   }
 
-  const value = single(expression());
-  return at === tokens.length && Number.isFinite(value) ? tidy(value) : unknown();
+  try {
+    const value = single(expression());
+    return at === tokens.length && Number.isFinite(value) ? tidy(value) : undefined;
+  } catch (error) {
+    if (error instanceof Unknown) return undefined;
+    throw error;
+  }
 }

@@ -44,7 +44,7 @@ export function fillSheet(book: Workbook, name: string, rows: Entry[][]): Sheet 
     columns.map((column, index) => {
       const entry = typed(row[index], column.keepsText);
       column.width = Math.max(column.width, entry.type === 'formula' ? 10 : displayWidth(textOf(row[index])));
-      column.hasFigures ||= entry.type === 'number' || entry.type === 'date';
+      column.hasFigures ||= ['number', 'date', 'formula'].includes(entry.type);
       if (entry.type === 'number' && /^[#,0.]+$/.test(entry.format ?? '')) {
         const decimals = (format: string) => format.split('.')[1] ?? '';
         const longest = [column.format, entry.format ?? ''].map(decimals).sort().at(-1);

@@ -1,5 +1,5 @@
 import { all } from '../package.ts';
-import { evaluate, type Operand, Unknown } from './evaluate.ts';
+import { evaluate, type Operand } from './evaluate.ts';
 import { boundsOf, columnName, mapReferences, type Reference, referencesIn } from './references.ts';
 import type { Cell, Sheet } from './sheet.ts';
 import type { Workbook } from './workbook.ts';
@@ -8,7 +8,7 @@ import type { Workbook } from './workbook.ts';
 export type Written = Map<Sheet, { top: number; bottom: number }>;
 
 /** Cells that may be looked at in all, since a column of running sums costs the square of its length. */
-const EFFORT = 30_000_000;
+const EFFORT = 5_000_000;
 
 /** Spells out defined names, and a table's columns such as `Costs[Amount]`, as ranges. */
 function spellingOf(book: Workbook): (formula: string, sheet: string) => string {
@@ -52,7 +52,11 @@ export function recalculate(book: Workbook, written: Written): number {
   const states = new Map<Cell, 'visiting' | 'same' | 'changed' | 'unknown'>();
   let effort = 0;
 
-  function look(reference: Reference, home: Sheet): { operand: Operand; changed: boolean; known: boolean } {
+  function look(
+    reference: Reference,
+    home: Sheet,
+    isSubtotal: boolean,
+  ): { operand: Operand; changed: boolean; known: boolean } {
     const sheet = reference.sheet ? book.sheet(reference.sheet) : home;
     if (!sheet) return { operand: [], changed: false, known: false };
     const { top, bottom, left, right } = boundsOf(reference);
@@ -67,7 +71,15 @@ export function recalculate(book: Workbook, written: Written): number {
         const cell = cells[column];
         const state = cell?.formula === undefined ? 'same' : settle(cell, sheet, row);
         changed ||= state === 'changed' || state === 'unknown';
-        known &&= state !== 'visiting' && cell?.type !== 'e' && (cell?.formula === undefined || Boolean(cell.value));
+        known &&=
+          state !== 'visiting' &&
+          state !== 'unknown' &&
+          cell?.type !== 'e' &&
+          (cell?.formula === undefined || Boolean(cell.value));
+        // A subtotal leaves out hidden rows and other subtotals.
+        if (isSubtotal)
+          known &&=
+            !/SUBTOTAL/i.test(cell?.formula ?? '') && !/hidden="(1|true)/.test(sheet.rows[row]?.attributes ?? '');
         const text = book.textOf(cell);
         operand.push(!cell?.value ? null : (cell.type ?? 'n') === 'n' ? Number(text) : text);
       }
@@ -84,31 +96,30 @@ export function recalculate(book: Workbook, written: Written): number {
     depth++;
     const formula = spelled(cell.formula ?? '', sheet.name);
     const looks: ReturnType<typeof look>[] = [];
-    const source = mapReferences(formula, (reference) => `§${looks.push(look(reference, sheet)) - 1}`);
+    const source = mapReferences(
+      formula,
+      (reference) => `§${looks.push(look(reference, sheet, /SUBTOTAL/i.test(formula))) - 1}`,
+    );
     depth--;
     // What these read cannot be told from their text; a table's own row is the same as it was.
     const isBlind =
       /OFFSET\(|INDIRECT\(/i.test(formula) || (formula.includes('[') && !/#This Row|\[@|\[\d+\]/.test(formula));
     const area = written.get(sheet);
     const isNew = area !== undefined && row >= area.top && row <= area.bottom;
-    let state: 'same' | 'changed' | 'unknown' = 'same';
-    if (isBlind || isNew || looks.some(({ changed }) => changed)) {
-      Object.assign(cell, { type: undefined, value: '' });
-      try {
-        if (!looks.every(({ known }) => known) || cell.formulaAttributes?.includes('ref=')) throw new Unknown();
-        // Subtotals leave out hidden rows and other subtotals.
-        if (/SUBTOTAL/i.test(source) && sheet.rows.some((one) => /hidden="(1|true)"/.test(one?.attributes ?? '')))
-          throw new Unknown();
-        cell.value = `<v>${evaluate(
-          source,
-          looks.map(({ operand }) => operand),
-        )}</v>`;
-        state = 'changed';
-      } catch (error) {
-        if (!(error instanceof Unknown)) throw error;
-        state = 'unknown';
-      }
-    }
+    const isStale = isBlind || isNew || looks.some(({ changed }) => changed);
+    // Programs that write formulas without working them out store nothing, or 0.
+    const isDue = isStale || !cell.value || cell.value === '<v>0</v>';
+    const canTell = looks.every(({ known }) => known) && !cell.formulaAttributes?.includes('ref=');
+    const value =
+      isDue && canTell
+        ? evaluate(
+            source,
+            looks.map(({ operand }) => operand),
+          )
+        : undefined;
+    if (value !== undefined) Object.assign(cell, { type: undefined, value: `<v>${value}</v>` });
+    else if (isStale) Object.assign(cell, { type: undefined, value: '' });
+    const state = !isStale ? 'same' : value === undefined ? 'unknown' : 'changed';
     states.set(cell, state);
     return state;
   }

@@ -107,7 +107,10 @@ export class Sheet {
         const cell: Cell = {
           style: Number(/\ss=["'](\d+)/.exec(own)?.[1] ?? 0),
           type: /\st=["'](\w+)/.exec(own)?.[1],
-          value: content.replace(source, ''),
+          value: content
+            .replace(source, '')
+            .replace(/<v\s*\/>|<v><\/v>/, '')
+            .trim(),
           attributes: own.replace(/\s[rst]=["'][^"']*["']/g, ''),
           ...(source && { formula: unescapeXml(text), formulaAttributes }),
         };
