@@ -51,7 +51,7 @@ const quoted = (text: string) => `"${text.replace(/[^\p{L}\p{N}\p{M}.,:/()+=?，
 const describeOffer = (offer: Offer) =>
   offer.offer === 'create'
     ? `To create that skill: skillbook create -- ${quoted(offer.description)}`
-    : `To improve it: skillbook optimize -- ${quoted(offer.skill)}`;
+    : `To improve it: skillbook optimize --wish=${quoted(offer.description)} -- ${quoted(offer.skill)}`;
 
 /** Prints a reply as it is written, and what is left of it once it is whole. */
 function replyPrinter(workspace: string) {
@@ -80,14 +80,20 @@ function replyPrinter(workspace: string) {
   };
 }
 
-async function awaitReply(session: Session, id: string, nextLine: NextLine, asJson: boolean): Promise<void> {
+async function awaitReply(
+  session: Session,
+  id: string,
+  index: number,
+  nextLine: NextLine,
+  asJson: boolean,
+): Promise<void> {
   const { runtime, invoke, interactive } = session;
   const runs = await runtime.runs();
   const decided = runtime.history.detail(id).changes?.setId;
   const printer = replyPrinter(runtime.history.workspace(id).root);
   const onDraft = (runId: string, draft: Draft) => runId === id && printer.stream(draft);
   async function showReply(): Promise<void> {
-    const reply = (await invoke('chat.get', { id })).at(-1)?.reply;
+    const reply = (await invoke('chat.get', { id })).at(index)?.reply;
     if (reply && !asJson) printer.finish(reply);
   }
   // A piped line may be words for a question, but never allows anything: it was written before the request was seen.
@@ -110,8 +116,8 @@ async function awaitReply(session: Session, id: string, nextLine: NextLine, asJs
 export async function chat(session: Session, first: string, options: ChatOptions): Promise<Output> {
   const { invoke, runtime, interactive } = session;
   let id = options.continue;
-  if (id) await invoke('chat.get', { id });
-  else await (await runtime.models()).resolve(options.model);
+  let said = id ? (await invoke('chat.get', { id })).length : 0;
+  if (!id) await (await runtime.models()).resolve(options.model);
   // With a message and no terminal there is one exchange, so that an input left open cannot hold it up.
   const nextLine: NextLine = interactive ? typedLine : first ? async () => undefined : pipedLines();
   let attachments = (options.attach ?? []).map((path) => resolve(path));
@@ -133,7 +139,7 @@ export async function chat(session: Session, first: string, options: ChatOptions
     } finally {
       attachments = [];
     }
-    await awaitReply(session, id, nextLine, options.json === true);
+    await awaitReply(session, id, said++, nextLine, options.json === true);
     const { status } = runtime.history.summary(id);
     if (status === 'interrupted' || (!interactive && status !== 'completed')) break;
   }

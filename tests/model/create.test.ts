@@ -11,7 +11,7 @@ import { tempFolder } from '../support/folders.ts';
 test.each([
   'Turn rough meeting notes into a short list of decisions and actions.',
   'Review a letter: check its tone and its spelling side by side, then give one verdict.',
-])('create: %s', { timeout: 600_000 }, async (description) => {
+])('create: %s', async (description) => {
   const runtime = await Runtime.open({ origin: 'cli', env: { ...process.env, SKILLBOOK_HOME: tempFolder() } });
   onTestFinished(() => runtime.close());
   const invoke = invokerFor(runtime, 'cli');
@@ -22,7 +22,7 @@ test.each([
       void invoke('inbox.answer', { id, decision: 'rejected', text: 'Assume what is most usual.' });
     }
   });
-  const id = await invoke('scaffold.start', { description, limits: { maxTurns: 6 } });
+  const id = await invoke('scaffold.start', { description, limits: { maxTurns: 4, timeoutSeconds: 180 } });
   await (await runtime.runs()).released(id);
   stop();
 

@@ -16,7 +16,7 @@ export const PLAN = {
 };
 
 const CODE = `import { readFile } from 'node:fs/promises';
-export default async ({ input }) => (await readFile(input, 'utf8')).split(' ').length + ' words';`;
+export default async ({ args }) => (await readFile(args.letter, 'utf8')).split(' ').length + ' words';`;
 
 export const fork = (skill, input) => call('fork', { skill, input });
 
@@ -30,7 +30,7 @@ export const SCAFFOLD_REPLIES = {
   'review-letter': [
     ({ task }) => {
       const letter = /^letter: (.*)$/m.exec(task)[1];
-      return calls(fork('check-tone.md', letter), fork('count-words.js', letter), call('wait'));
+      return calls(fork('check-tone.md', letter), fork('count-words.js', { letter }), call('wait'));
     },
     ({ last }) =>
       JSON.parse(last)

@@ -25,12 +25,19 @@ function fieldLines({ name, type, description, required, options }) {
 
 const TASK = "<the task's text and fields, and the names of its files>";
 
-function forkLines(steps) {
+/** Code cannot read prose, so a function gets each value under its name. */
+function inputOf({ code, after }, fields) {
+  const results = after.map((other) => [other, `<${other}.summary>`]);
+  if (!code) return [TASK, ...results.map(([, result]) => result)].join(' ');
+  const values = fields.map(({ name }) => [name, `<the field ${name}>`]);
+  return { text: "<the task's text>", files: ['<each attached file>'], ...Object.fromEntries([...values, ...results]) };
+}
+
+function forkLines(steps, fields) {
   return roundsOf(steps).map((round, index) => {
-    const calls = round.map((step) => {
-      const input = [TASK, ...step.after.map((other) => `<${other}.summary>`)].join(' ');
-      return `   - \`fork({"skill": "${fileOf(step)}", "input": "${input}"})\``;
-    });
+    const calls = round.map(
+      (step) => `   - \`fork({"skill": "${fileOf(step)}", "input": ${quoted(inputOf(step, fields))}})\``,
+    );
     return [
       `${index + 1}. Fork ${round.length > 1 ? 'these together' : 'this'}, then call \`wait({})\`:`,
       ...calls,
@@ -47,7 +54,7 @@ export function entryText({ name, title, description, returns, example, inputs, 
   ];
   const fields = inputs.map((field) => `\`${field.name}\`: ${field.description || field.type}`);
   const own = instructionsIn(reply);
-  const body = steps.length > 0 ? `${forkLines(steps).join('\n')}\n\nThen, with their results:\n\n${own}` : own;
+  const body = steps.length > 0 ? `${forkLines(steps, inputs).join('\n')}\n\nThen, with their results:\n\n${own}` : own;
   return document(settings, title, [...fields, 'Any text and files that the person adds.'], returns, body);
 }
 

@@ -20,10 +20,16 @@ async function answers(tools, forks) {
 
 const answer = async (tools, forking) => (await answers(tools, [await forking]))[0];
 
+/** For a step that the skill can be written without. A model that cannot be used at all fails at the writing. */
+async function answerIfAny(tools, forking) {
+  const [{ summary = '' }] = await tools.wait({ handles: [(await forking).handle] });
+  return summary;
+}
+
 async function design(tools, requirements) {
   let advice = '';
   for (let tries = 0; tries < PLAN_TRIES; tries++) {
-    const reply = await answer(tools, tools.fork({ skill: 'design.md', input: requirements + advice }));
+    const reply = await answerIfAny(tools, tools.fork({ skill: 'design.md', input: requirements + advice }));
     const { plan, fault } = readPlan(reply);
     if (plan) return plan;
     advice = `\n\nAn earlier plan could not be used: ${fault} Answer with the JSON object alone.`;
@@ -55,7 +61,7 @@ async function save(tools, folder, files) {
 
 async function create(tools, wish, job) {
   const told = job ? `${wish}\n\n${job.story}` : wish;
-  const gathered = await answer(tools, tools.fork({ skill: 'gather.md', input: told }));
+  const gathered = await answerIfAny(tools, tools.fork({ skill: 'gather.md', input: told }));
   // The person's own words stay, however the model has summed them up.
   const requirements = `${told}\n\nRequirements:\n${gathered}`;
   const designed = await design(tools, requirements);

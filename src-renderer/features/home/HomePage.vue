@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { Compass, Play, Plug } from '@lucide/vue';
+import { ArrowUp, Compass, Play, Plug } from '@lucide/vue';
 import { computed } from 'vue';
 import { useRouter } from 'vue-router';
 import { t } from '../../i18n.ts';
+import { useAction } from '../../shared/actions.ts';
 import { invoke } from '../../shared/bridge.ts';
 import AppButton from '../../shared/components/AppButton.vue';
 import AttachmentList from '../../shared/components/AttachmentList.vue';
@@ -11,7 +12,7 @@ import PageFrame from '../../shared/components/PageFrame.vue';
 import PageSection from '../../shared/components/PageSection.vue';
 import { sendOnEnter } from '../../shared/keys.ts';
 import { useLive } from '../../shared/live.ts';
-import { skillRoute } from '../../shared/routes.ts';
+import { chatRoute, skillRoute } from '../../shared/routes.ts';
 import RequestList from '../inbox/RequestList.vue';
 import { useInboxStore } from '../inbox/store.ts';
 import { useDraftsStore } from '../library/drafts.ts';
@@ -64,7 +65,7 @@ const isNewcomer = computed(() => runs.data.value?.going.length === 0 && runs.da
 const skillsHeading = computed(() => {
   const { matched, asked } = skills.data.value ?? {};
   if (matched) return { title: t('home.matches') };
-  if (asked) return { title: t('home.noMatch'), hint: t('home.noMatchHint') };
+  if (asked) return { title: t('home.noMatch'), hint: t(models.lacksDefault ? 'home.noMatchHint' : 'home.askHint') };
   return { title: t(asking.value ? 'home.withFiles' : 'home.skills') };
 });
 
@@ -74,6 +75,19 @@ async function chooseBest() {
   if (!best) return;
   drafts.carryNeedTo(best.id);
   await router.push(skillRoute(best.id));
+}
+
+const { busy, fault, run } = useAction();
+
+/** With no model there is nobody to talk to, so the words lead to the skill that fits them best. */
+function send() {
+  if (!asking.value) return;
+  if (models.lacksDefault) return chooseBest();
+  return run(async () => {
+    const id = await invoke('chat.start', { text: drafts.need.text, attachments: [...drafts.need.attachments] });
+    await router.push(chatRoute(id));
+    Object.assign(drafts.need, { text: '', attachments: [] });
+  });
 }
 </script>
 
@@ -88,10 +102,19 @@ async function chooseBest() {
           :placeholder="t('home.placeholder')"
           data-autofocus
           data-row
-          @keydown.enter="sendOnEnter($event, chooseBest)"
+          @keydown.enter="sendOnEnter($event, send)"
         />
-        <AttachmentList v-model="drafts.need.attachments" />
+        <div class="cluster foot">
+          <AttachmentList v-model="drafts.need.attachments" class="grow" />
+          <AppButton v-if="models.lacksDefault" v-show="asking" compact @click="openSetup()">{{
+            t('home.connectToAsk')
+          }}</AppButton>
+          <AppButton v-else compact :primary="asking" :icon="ArrowUp" :disabled="!asking" :busy @click="send">{{
+            t('home.send')
+          }}</AppButton>
+        </div>
       </div>
+      <LoadState v-if="fault" :fault @retry="send" />
     </div>
 
     <template v-if="!asking">
@@ -153,6 +176,10 @@ async function chooseBest() {
   padding: 13px 16px 8px;
   border-radius: var(--radius-large);
   box-shadow: var(--shadow);
+}
+.foot {
+  align-items: flex-end;
+  margin-inline-end: -8px;
 }
 textarea {
   min-height: 2lh;

@@ -1,6 +1,9 @@
 export default {
   ask: 'What do you need done?',
   placeholder: 'Describe it in your own words, and drop in any files',
+  send: 'Ask',
+  connectToAsk: 'Connect a model to ask',
+  askHint: 'Press Enter to have it done without one.',
   matches: 'Skills that fit',
   withFiles: 'Choose a skill for your files',
   noMatch: 'No skill in your library fits those words',

@@ -2,7 +2,7 @@
 import type { RunSummary } from '../../../src-main/api/types.ts';
 import { useClock } from '../../shared/clock.ts';
 import { ago, cost, excerpt, moment } from '../../shared/format.ts';
-import { runRoute } from '../../shared/routes.ts';
+import { pageOfRun } from '../../shared/routes.ts';
 import StateTag from './StateTag.vue';
 import { isUnfinished, stateOf } from './status.ts';
 
@@ -13,7 +13,7 @@ const now = useClock();
 <template>
   <ul class="card rows">
     <li v-for="run in runs" :key="run.id">
-      <RouterLink :to="runRoute(run.id)" class="row" data-row>
+      <RouterLink :to="pageOfRun(run)" class="row" data-row>
         <span class="grow">
           <strong class="truncate">{{ run.title }}</strong>
           <span class="truncate small muted">{{

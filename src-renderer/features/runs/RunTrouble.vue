@@ -19,7 +19,7 @@ const remedy = computed(() => {
   if (!failure || isInstall(props.run)) return undefined;
   if (['bad-key', 'no-model', 'no-credit'].includes(failure.code)) return 'settings';
   if (faultTitle(failure) || failure.code === 'repeating') return 'model';
-  return props.root.status === 'failed' ? 'skill' : undefined;
+  return props.root.status === 'failed' && !props.run.skill.startsWith('@') ? 'skill' : undefined;
 });
 </script>
 

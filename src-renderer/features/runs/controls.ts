@@ -9,7 +9,11 @@ import { runRoute } from '../../shared/routes.ts';
 export function useRunControls(id: string) {
   const router = useRouter();
   const { busy, once } = useAttempt();
-  const follow = async (carriesOn: Promise<string>) => router.push(runRoute(await carriesOn));
+  async function follow(carriesOn: Promise<string>) {
+    const next = await carriesOn;
+    // The same run may be on another page than its own, such as a conversation.
+    if (next !== id) await router.push(runRoute(next));
+  }
 
   return reactive({
     busy,

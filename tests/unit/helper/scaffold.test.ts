@@ -102,6 +102,7 @@ test('a fault is mended, a change makes a new draft, and names do not clash', as
 test('a job is saved as a skill with a form, even by a model that cannot plan', async () => {
   const app = await start({
     helper: [calls(call('read_file', { path: 'a.txt' })), 'It is polite.'],
+    gather: [{ status: 400, error: { message: 'No' } }],
     design: ['A fine idea!'],
   });
   const attachments = [join(tempFolder({ 'a.txt': 'Dear Sir' }), 'a.txt')];
