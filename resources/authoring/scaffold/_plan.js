@@ -3,6 +3,8 @@
 const MOST_STEPS = 8;
 const MOST_FIELDS = 12;
 const NAME_LENGTH = 48;
+/** As in design.md, which a weak model may hand back. */
+const EXAMPLE = 'What it does, and when to use it.';
 const TYPES = ['string', 'text', 'number', 'integer', 'boolean', 'choice', 'file', 'folder'];
 /** They would be taken for the entry or passed over, or cannot be file names on Windows. */
 const RESERVED = /^(entry|skill|readme|license|changelog|con|prn|aux|nul|com\d|lpt\d)$/;
@@ -69,6 +71,7 @@ function faultOf({ name, description, inputs, steps }) {
   const unknown = steps.flatMap(({ after }) => after).find((other) => !names.includes(other));
   const areNamed = (all) => all.every((each) => each.name) && new Set(all.map((each) => each.name)).size === all.length;
   if (!name || !description) return 'It needs a name and a description.';
+  if (description === EXAMPLE) return 'It only repeats the example.';
   if (steps.length > MOST_STEPS) return `It may have at most ${MOST_STEPS} steps.`;
   if (inputs.length > MOST_FIELDS) return `It may have at most ${MOST_FIELDS} inputs.`;
   if (!areNamed(steps) || !areNamed(inputs)) return 'Each step and each input needs a name of its own.';
