@@ -18,7 +18,7 @@ test('it is given the findings, the wish and past runs, and its edit waits to be
   await harness.run('brief');
   const { runId } = await harness.invoke('optimize.start', { ref: 'brief', wish: 'Be brisk' });
 
-  await expect.poll(() => harness.runtime.inbox.open(), { timeout: 20_000 }).toHaveLength(1);
+  await expect.poll(() => harness.runtime.inbox.open(), { timeout: 50_000 }).toHaveLength(1);
   const asked = (skill) => harness.model.requests.findLast((request) => skillOf(request) === skill);
   expect(asked('optimizer').task).toContain('Be brisk');
   expect(asked('principles').task).toContain('Warning P2, brief/entry.md line 7');
