@@ -9,7 +9,9 @@ const SLOW = { timeout: 900_000 };
 test('a fresh home goes from the wizard to a finished skill, with no key', async ({ app }) => {
   const hub = await startModelHub(realModelFile);
   app.env = { HF_ENDPOINT: hub.url, SKILLBOOK_MODEL_THREADS: embeddedEnv.SKILLBOOK_MODEL_THREADS };
-  app.addSkills({ 'save-a-note.md': '# Save a note\n\nWrite the text in the task to the file note.txt.\n' });
+  // The skill names its tools, since a model this small chooses badly among them.
+  const steps = '1. Call write_file with the path note.txt, and the text of the task as the content.\n2. Call finish.';
+  app.addSkills({ 'save-a-note.md': `# Save a note\n\n${steps}\n` });
   const openOffer = async (page) => {
     await page.getByRole('button', { name: 'A model on this computer' }).click();
     return page.getByRole('listitem').filter({ hasText: 'Recommended' });
