@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { Problem } from '../../base/problem.ts';
 import { permissionOf } from '../../engine/permissions.ts';
 import type { GrantKind } from '../../inbox/grants.ts';
+import { usesModel } from '../../library/uses-model.ts';
 import { command, count, desktopOf, name, path, PEOPLE, WINDOW } from '../command.ts';
 import { previewFile } from '../preview.ts';
 
@@ -31,8 +32,14 @@ export const libraryCommands = {
       files: await library.files(skill, LISTED_FILES),
       /** Only a custom channel can be switched. */
       enabled: skill.kind === 'channel' && !skill.trusted ? grants.has(permissionOf(skill, 'channel')) : undefined,
+      usesModel: usesModel(skill),
       appliesUnasked: grants.has(permissionOf(skill, 'apply')),
     };
+  }),
+
+  'library.example': command(PEOPLE, { id: name }, async ({ id }, { library, store }) => {
+    const { exampleOf } = await import('../../library/example.ts');
+    return exampleOf(await library.load(id), join(store.home, 'examples'));
   }),
 
   'library.preview': command(WINDOW, { id: name, path }, async ({ id, path }, { library }) => {
