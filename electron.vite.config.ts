@@ -1,14 +1,37 @@
 import vue from '@vitejs/plugin-vue';
 import { defineConfig } from 'electron-vite';
+import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
+import { build, type Plugin } from 'vite';
 
 const workers = globSync('**/*.worker.ts', { cwd: 'src-main' }).map((file) => [
   file.replaceAll('/', '-').replace(/\.ts$/, ''),
   `src-main/${file}`,
 ]);
 
+/** What an exported flow runs: the interpreter and all that it needs, for a plain Node 20. */
+const flowRunner: Plugin = {
+  name: 'flow-runner',
+  async writeBundle({ dir = 'out/main' }) {
+    await build({
+      configFile: false,
+      logLevel: 'warn',
+      ssr: { noExternal: true },
+      build: {
+        ssr: 'src-main/library/formats/fsm/runner/main.ts',
+        target: 'node20',
+        outDir: join(dir, '..', 'flow-runner'),
+        emptyOutDir: true,
+        license: { fileName: 'LICENSES.md' },
+        rolldownOptions: { output: { entryFileNames: 'main.mjs', chunkFileNames: 'main-[name].mjs' } },
+      },
+    });
+  },
+};
+
 export default defineConfig({
   main: {
+    plugins: [flowRunner],
     build: {
       // Bundled, these load in a fraction of the time that their many files take.
       externalizeDeps: { exclude: ['zod', 'yaml', 'commander'] },

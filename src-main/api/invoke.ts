@@ -9,6 +9,7 @@ import { searchCommands } from './commands/search.ts';
 import { connectorsCommands } from './commands/connectors.ts';
 import { libraryCommands } from './commands/library.ts';
 import { modelCommands } from './commands/models.ts';
+import { previewCommands } from './commands/preview.ts';
 import { readinessCommands } from './commands/readiness.ts';
 import { runCommands } from './commands/runs.ts';
 import { safetyCommands } from './commands/safety.ts';
@@ -39,6 +40,7 @@ const commands = {
   ...readinessCommands,
   ...runCommands,
   ...safetyCommands,
+  ...previewCommands,
   ...automationCommands,
   ...chatCommands,
   ...editorCommands,

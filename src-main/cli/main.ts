@@ -79,6 +79,10 @@ export async function main(argv: string[]): Promise<void> {
   const asJson = args.includes('--json');
   // A reader such as `head` may leave early, which must not end a run.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  // That a part of Node is experimental is nothing that a person can act on.
+  process
+    .removeAllListeners('warning')
+    .on('warning', ({ name, message }) => name === 'ExperimentalWarning' || tell(message));
   try {
     if (args.every((arg) => arg === '--json')) print(await openApp(), asJson);
     else await defineProgram(asJson).parseAsync(args, { from: 'user' });

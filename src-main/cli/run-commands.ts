@@ -22,6 +22,7 @@ export function addArgument(pair: string, args: Record<string, string> = {}): Re
 interface RunOptions {
   arg?: Record<string, string>;
   attach?: string[];
+  each?: string;
   workspace?: string;
   model?: string;
   maxTurns?: number;
@@ -43,6 +44,7 @@ export function addRunCommand(program: Command): void {
       ...all,
       path,
     ])
+    .option('--each <folder|table>', 'run it for each file of the folder, or each row of the table')
     .option('--workspace <dir>', 'the folder to work in; one that holds files is treated as an attachment')
     .option('--model <model@provider>', 'the model for this run')
     .option('--max-turns <n>', 'turns for each branch before it asks to go on (20)', wholeFrom(1))
@@ -57,12 +59,13 @@ export function addRunCommand(program: Command): void {
     )
     .action(
       action(async (session, skill: string, input: string | undefined, options: RunOptions) => {
-        const { arg: args, attach: attachments, workspace, model, budget, timeout, ...counts } = options;
+        const { arg: args, attach: attachments, each, workspace, model, budget, timeout, ...counts } = options;
         const limits = { ...counts, budgetUsd: budget, timeoutSeconds: timeout };
-        return follow(
-          session,
-          await session.invoke('runs.start', { skill, input, args, attachments, workspace, model, limits }),
-        );
+        const request = { skill, input, args, attachments, workspace, model, limits };
+        const started = each
+          ? session.invoke('many.start', { ...request, each })
+          : session.invoke('runs.start', request);
+        return follow(session, await started);
       }),
     );
 }

@@ -19,7 +19,7 @@ const SYSTEM = `You carry out a skill for a person who does not program. The ski
 - When the work is done, call finish with the result itself, in plain words and in the person's language.`;
 
 const FILES = `
-- Files are in the workspace; use relative paths. Read them with read_file, and save text with write_file.`;
+- Files are in the workspace; use relative paths. Read them with read_file, and save text, Word, PDF and Excel files with write_file.`;
 
 const systemOfStep = ({
   fields,

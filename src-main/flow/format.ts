@@ -26,6 +26,8 @@ export interface StartConfig {
 
 export type Language = 'python' | 'javascript' | 'typescript';
 
+export const DEFAULT_TIMEOUT_SECONDS = 30;
+
 export interface CodeConfig {
   /** Python unless stated. */
   language?: Language;
@@ -33,7 +35,7 @@ export interface CodeConfig {
   /** One without a `source` comes from the model where a prompt leads here, and else from the variable of its name. */
   inputs: (Field & { source?: string })[];
   outputs: Field[];
-  /** Seconds: 30 unless stated. */
+  /** Seconds. */
   timeout?: number;
   /** Further tries with the same inputs: none unless stated. */
   retries?: number;
@@ -48,8 +50,8 @@ export interface LlmConfig {
   outputs?: Field[];
   /** Variables that name files, which the model is shown with the prompt: as pictures, if it sees. */
   files?: string[];
-  /** What the model may do besides answering: `all` unless stated. */
-  tools?: 'none' | 'read' | 'all';
+  /** What the model may do besides answering: `all` unless stated. `shell` is what an outside agent has. */
+  tools?: 'none' | 'read' | 'shell' | 'all';
   /** Further tries after a wrong answer: 3 unless stated. */
   retries?: number;
 }
@@ -194,6 +196,9 @@ export interface Flow extends Graph {
   id?: string;
   name: string;
   description: string;
+  example?: string;
+  /** In an export: the seconds without a step after which a task has expired. */
+  task_timeout?: number;
 }
 
 /** A fault that the validator found. `node_id` is null where it is the whole flow's. */

@@ -51,6 +51,12 @@ export function layoutOf(graph: Graph): Layout {
   return layouts.get(graph) as Layout;
 }
 
+/** A graph in which each node leads to the next. */
+export const inLine = (nodes: FlowNode[]): Graph => ({
+  nodes,
+  edges: nodes.slice(1).map(({ id }, index) => ({ source: nodes[index]?.id ?? '', target: id, source_handle: 'out' })),
+});
+
 /** Every node, those in loop bodies too. */
 export const allNodes = ({ nodes }: Graph): FlowNode[] =>
   nodes.flatMap((node) => (node.type === 'for' ? [node, ...allNodes(node.config.body)] : [node]));

@@ -1,4 +1,5 @@
-import type { Edge, Flow, FlowNode, SkillConfig, StartConfig } from './format.ts';
+import type { Flow, FlowNode, SkillConfig, StartConfig } from './format.ts';
+import { inLine } from './graph.ts';
 
 // "Run on many" is a flow, so it counts, resumes and retries like one.
 
@@ -36,11 +37,6 @@ const COMBINE = `function main({ items, done, failed }) {
   return { rows };
 }`;
 
-const chain = (nodes: FlowNode[]): { nodes: FlowNode[]; edges: Edge[] } => ({
-  nodes,
-  edges: nodes.slice(1).map(({ id }, index) => ({ source: nodes[index]?.id ?? '', target: id, source_handle: 'out' })),
-});
-
 function runNode({ skill, over, fromItem, fixed, isTold }: Many): FlowNode {
   // By position, so that no name of a field or column is ever read as part of a template.
   const args = [
@@ -75,7 +71,7 @@ export function manyFlow(many: Many): Flow {
   return {
     name: title,
     description: '',
-    ...chain([
+    ...inLine([
       { id: 'start', type: 'start', name: 'Start', config: { inputs } },
       ...(over === 'rows' ? [read] : []),
       {
@@ -85,7 +81,7 @@ export function manyFlow(many: Many): Flow {
         config: {
           list_source: items,
           parallel,
-          body: chain([runNode(many)]),
+          body: inLine([runNode(many)]),
           collect: ['index', 'Run-output', 'Run-files'],
         },
       },

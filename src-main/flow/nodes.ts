@@ -30,10 +30,11 @@ function aggregate(frame: Frame, { id, config }: NodeOf<'aggregate'>): Value {
   const { byId, incoming } = layoutOf(frame.graph);
   const { output_type: type, inputs = [] } = config;
   const names = (incoming.get(id) ?? []).flatMap(({ source, source_handle }) => {
-    if (stepOf(frame, source).handle !== source_handle) return [];
+    const { handle, returned } = stepOf(frame, source);
+    if (handle !== source_handle) return [];
     const node = byId.get(source) as FlowNode;
     const own = producedBy(node).flatMap(({ name, onError }) => (onError ? [] : name));
-    if (inputs.length > 0) return own.filter((name) => inputs.includes(name));
+    if (inputs.length > 0) return (returned ?? own).filter((name) => inputs.includes(name));
     return node.type === 'code' || node.type === 'llm' || node.type === 'start' ? own : own.slice(0, 1);
   });
   const given = Object.fromEntries(names.map((name) => [name, valueOf(name, frame.scope.variables)]));
@@ -115,7 +116,10 @@ function takeValue(frame: Frame, node: Plain, effect: Effect, value: Value): voi
   if (node.type === 'ask') return takeReply(frame, node, value as Variables);
   if (node.type === 'code') {
     const produced = fitReturned(value, node.config.outputs);
-    return leave(frame, node, 'out', produced, told(node.config.outputs, produced));
+    return leave(frame, node, 'out', produced, {
+      ...told(node.config.outputs, produced),
+      returned: Object.keys(produced),
+    });
   }
   if (node.type === 'skill') {
     const { summary, files } = value as { summary: string; files: string[] };

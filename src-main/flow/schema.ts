@@ -141,6 +141,7 @@ export const SETTINGS: Record<NodeType, z.ZodRawShape> = {
     skill: name,
     input: unless(scalar, ''),
     args: unless(z.record(z.string(), text, 'must be lines of "name: value"')),
+    apart: unless(texts),
     ...{ outputs: unless(fields), retries, error_branch },
   },
   read: { path: text, as: unless(folded, 'text'), sheet, error_branch },

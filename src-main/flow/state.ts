@@ -17,6 +17,8 @@ export interface Step {
   handle?: string;
   /** A retry may yet undo it, so the ways not taken are not ruled out. */
   held?: boolean;
+  /** Of code: the names that it returned, declared or not. */
+  returned?: string[];
   files?: string[];
   /** What it has to tell the person, should it be the last to tell anything. */
   says?: string;

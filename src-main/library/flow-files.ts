@@ -57,8 +57,8 @@ export class FlowFiles {
     };
   }
 
-  create(name: string, flow = blankFlow(name)): Promise<{ id: string }> {
-    return this.#add({ ...flow, name }, new Map(), FLOW_FILE);
+  create(name: string, flow = blankFlow(name), files: Tree = new Map()): Promise<{ id: string }> {
+    return this.#add({ ...flow, name }, files, FLOW_FILE);
   }
 
   /** With `mine`, the copy holds that, even where the original has gone. */

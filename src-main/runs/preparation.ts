@@ -3,9 +3,9 @@ import { isAbsolute, resolve } from 'node:path';
 import { errorCode, Problem } from '../base/problem.ts';
 import type { Limits, Services } from '../engine/context.ts';
 import type { Task } from '../engine/run-tree.ts';
-import { allNodes } from '../flow/graph.ts';
 import { parseArguments } from '../library/index.ts';
 import type { Skill } from '../library/types.ts';
+import { usesModel } from '../library/uses-model.ts';
 import { type Attachment, nameAttachments } from '../workspace/attachments.ts';
 import type { RunFolder } from './run-folder.ts';
 import type { RunSetup, StartRequest } from './types.ts';
@@ -32,16 +32,13 @@ async function chooseWorkspace(folder: string): Promise<{ workspace?: string; st
   return isEmpty ? { workspace: await realpath(folder), standIn: [] } : { standIn: [{ name: '', source: folder }] };
 }
 
-const needsModel = ({ program }: Skill): boolean =>
-  program.kind === 'agent' || (program.kind === 'flow' && allNodes(program.flow).some(({ type }) => type === 'llm'));
-
 /** A run keeps the model that it began with. */
 async function chooseModel({ models }: Services, skill: Skill, chosen: string | undefined) {
   try {
     return (await models.resolve(chosen)).ref;
   } catch (error) {
     if (chosen || errorCode(error) !== 'no-model') throw error;
-    if (!needsModel(skill)) return undefined;
+    if (!usesModel(skill)) return undefined;
     if (!skill.model) throw error;
     return (await models.resolve(skill.model)).ref;
   }

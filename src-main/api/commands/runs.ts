@@ -2,7 +2,6 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { command, count, desktopOf, name, path, PEOPLE, text, WINDOW } from '../command.ts';
-import { previewFile } from '../preview.ts';
 
 const EVENTS_PER_PAGE = 500;
 const LISTED_FILES = 500;
@@ -78,10 +77,6 @@ export const runCommands = {
 
   /** The files that the run has made or changed so far, with paths relative to its workspace. */
   'runs.files': command(PEOPLE, { id }, ({ id }, { history }) => history.workspace(id).produced(LISTED_FILES)),
-
-  'runs.preview': command(WINDOW, { id, path }, async ({ id, path }, { history }) =>
-    previewFile(await contentAt(history.workspace(id), path)),
-  ),
 
   /** The path `.` is the workspace itself. Saving resolves with the copy's path, unless cancelled. */
   'runs.useFile': command(

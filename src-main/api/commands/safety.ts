@@ -1,13 +1,10 @@
 import { z } from 'zod';
 import { command, name, path, PEOPLE } from '../command.ts';
-import { previewCommands } from './preview.ts';
 
 const executor = () => import('../../executor/index.ts');
 const space = () => import('../../runs/space.ts');
 
 export const safetyCommands = {
-  ...previewCommands,
-
   'sandbox.status': command(PEOPLE, {}, async () => (await executor()).sandboxStatus()),
 
   'sandbox.setUp': command(PEOPLE, {}, async () => (await executor()).setUpSandbox()),

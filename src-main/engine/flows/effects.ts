@@ -1,6 +1,6 @@
 import { Problem, toFailure } from '../../base/problem.ts';
 import type { CodeResult } from '../../executor/code.ts';
-import type { Value } from '../../flow/format.ts';
+import { DEFAULT_TIMEOUT_SECONDS, type Value } from '../../flow/format.ts';
 import type { Effect } from '../../flow/protocol.ts';
 import { asText } from '../../flow/templates.ts';
 import { parseArguments } from '../../library/index.ts';
@@ -17,7 +17,6 @@ import { stepSkill, stepTask } from './prompt-step.ts';
 export type Arrival = Pick<EventOf<'flow.advanced'>, 'event' | 'collected' | 'job'>;
 type Of<Type extends Effect['type']> = Extract<Effect, { type: Type }>;
 
-const DEFAULT_TIMEOUT_SECONDS = 30;
 const CANNOT_START = [126, 127];
 
 const done = ({ key }: Effect, value: Value): Arrival => ({ event: { type: 'done', key, value } });

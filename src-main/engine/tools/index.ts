@@ -82,14 +82,18 @@ function schemaOf({ input }: Tool): Record<string, unknown> {
   );
 }
 
-const READING = ['read_file', 'list_files', 'query_table'];
+const OF_STEPS = {
+  none: [] as string[],
+  read: ['read_file', 'list_files', 'query_table'],
+  shell: ['read_file', 'write_file', 'list_files', 'shell', 'ask_user'],
+};
 const NOT_IN_STEPS = ['search', 'help', 'skill', 'import_skill', 'fork', 'wait', 'finish'];
 
 /** A flow's step gets only what its node allows: the order of the work is the flow's alone. */
 function isAllowed(name: string, step: PromptStep | undefined): boolean {
   if (name === 'answer') return Boolean(step?.fields.length);
   if (!step) return true;
-  return step.tools === 'all' ? !NOT_IN_STEPS.includes(name) : step.tools === 'read' && READING.includes(name);
+  return step.tools === 'all' ? !NOT_IN_STEPS.includes(name) : OF_STEPS[step.tools].includes(name);
 }
 
 const offered = (fileTools: boolean, hasConnectors: boolean, step: PromptStep | undefined) =>

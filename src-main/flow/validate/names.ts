@@ -30,7 +30,9 @@ export function checkNames(graph: Graph, outside: Sight | undefined, findings: F
     const all = declaredBy(node);
     const extra = all.some(({ type }) => type) ? all.filter(({ type }) => !type).map(({ name }) => name) : [];
     for (const { name } of all) {
-      const fault = !extra.includes(name) && faultOf(name);
+      // It is what people call the sum on a receipt, and a loop has its length in `len` too.
+      const isAnswer = node.type === 'llm' && name === 'total';
+      const fault = !extra.includes(name) && !isAnswer && faultOf(name);
       // Within a loop, other editors take any name from code.
       const isLetBe = outside && node.type === 'code' && NAME.test(name);
       if (fault) findings[isLetBe ? 'warn' : 'error']('INVALID_VAR_NAME', node, `${named(node)} ${fault}`);
@@ -44,7 +46,8 @@ export function checkNames(graph: Graph, outside: Sight | undefined, findings: F
       if (name === 'task-id') findings.error('DUPLICATE_VARIABLE', node, message('every run'));
       // Each branch of a body may well give the value that the loop collects.
       else if (owner) findings[outside ? 'warn' : 'error']('DUPLICATE_VARIABLE', node, message(named(owner)));
-      else if (outside?.has(name)) findings.warn('DUPLICATE_VARIABLE', node, message('a step before the loop'));
+      else if (outside?.has(name) && name !== 'total')
+        findings.warn('DUPLICATE_VARIABLE', node, message('a step before the loop'));
       owners.set(name, owner ?? node);
     }
   }

@@ -27,7 +27,7 @@ const RULES: Record<string, Rule> = {
   error_branch: oneOf(true, false),
   repeatable: oneOf(true, false),
   language: oneOf('python', 'javascript', 'typescript'),
-  tools: oneOf('none', 'read', 'all'),
+  tools: oneOf('none', 'read', 'shell', 'all'),
   combinator: oneOf('and', 'or'),
   on_failure: oneOf('ask', 'continue', 'stop'),
   answer: oneOf('text'),

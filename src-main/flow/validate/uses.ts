@@ -185,12 +185,7 @@ export class Uses {
           'AGGREGATE_INPUT_NOT_DIRECT',
           `takes “${name}”, which no step connected straight to it gives. Connect the one that does.`,
         );
-      else if (!variable.type)
-        report(
-          'UNDECLARED_OUTPUT',
-          `takes “${name}”, which its code returns but does not declare. Add it to that step’s outputs.`,
-        );
-      else if (heldAs(variable.type) !== heldAs(output_type))
+      else if (variable.type && heldAs(variable.type) !== heldAs(output_type))
         report(
           'TYPE_MISMATCH',
           `makes ${kindOf(output_type)}, but “${name}” is ${kindOf(variable.type)}. Change one of the types.`,

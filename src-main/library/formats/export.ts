@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { isInside } from '../../base/paths.ts';
@@ -9,7 +9,7 @@ import type { Format, FormatId } from './format.ts';
 import { detectFormat, formatNamed, importFolder } from './index.ts';
 import { toNeutral } from './neutral.ts';
 import { slugOf } from './skill-file.ts';
-import { writeTree } from './tree.ts';
+import { type Tree, writeTree } from './tree.ts';
 
 export interface ExportRequest {
   /** A skill's id or name, or a path. */
@@ -31,24 +31,33 @@ export interface Exported {
 }
 
 /** As a copy would: inside a folder that exists, and otherwise as that folder. */
-function targetOf(name: string, { id }: Format, { out, cwd }: ExportRequest): string {
-  const folder = resolve(cwd, out ?? `${name}-${id}`);
+async function targetOf(name: string, { id }: Format, { out, cwd }: ExportRequest): Promise<string> {
+  const folder = resolve(cwd, out ?? (id === 'fsm' ? name : `${name}-${id}`));
   if (basename(folder) === name || entryOf(folder) || statOf(join(folder, 'SOUL.md'))) return folder;
+  if (id === 'fsm') return (await readdir(folder).catch(() => [])).length > 0 ? join(folder, name) : folder;
   // The specification has a skill's folder bear its name.
   return id === 'claude' || (out !== undefined && statOf(folder)) ? join(folder, name) : folder;
 }
 
-async function write(skill: Skill, format: Format, request: ExportRequest): Promise<Exported> {
+async function contentsFor(skill: Skill, format: Format, name: string): Promise<{ files: Tree; notes: string[] }> {
+  if (!format.write) return (await import('./fsm/index.ts')).fsmFiles(skill, name);
   const neutral = await toNeutral(skill);
   await format.write(neutral);
-  const name = slugOf(skill.name);
-  const path = targetOf(name, format, request);
+  return neutral;
+}
+
+async function write(skill: Skill, format: Format, request: ExportRequest): Promise<Exported> {
+  const path = await targetOf(slugOf(skill.name), format, request);
+  const name = slugOf(format.id === 'fsm' ? basename(path) : skill.name);
+  const { files: tree, notes } = await contentsFor(skill, format, name);
   if (skill.packageRoot !== null && isInside(path, skill.folder)) {
     throw new Problem('already-there', 'The export would land inside the skill itself. Choose another folder for it.');
   }
-  if (!request.dryRun) await writeTree(neutral.files, path);
-  const files = [...neutral.files].flatMap(([file, { kind }]) => (kind === 'folder' ? [] : [file]));
-  return { name, format: format.id, path, files: files.sort(), notes: neutral.notes };
+  if (format.id === 'fsm' && name !== basename(path))
+    notes.push(`Some apps take it only if its folder is named ${name}.`);
+  if (!request.dryRun) await writeTree(tree, path);
+  const files = [...tree].flatMap(([file, { kind }]) => (kind === 'folder' ? [] : [file]));
+  return { name, format: format.id, path, files: files.sort(), notes };
 }
 
 /** Never overwrites. A folder in any format that can be imported can be exported too. */

@@ -4,7 +4,7 @@ import type { Settings } from '../values.ts';
 import type { Servers } from './manifests.ts';
 import type { Tree } from './tree.ts';
 
-export type FormatId = 'claude' | 'skillhub' | 'openclaw' | 'soul' | 'agentscope' | 'mcp-server' | 'markus';
+export type FormatId = 'claude' | 'skillhub' | 'openclaw' | 'soul' | 'agentscope' | 'mcp-server' | 'markus' | 'fsm';
 
 /** A skill in no format in particular. Every export starts from it. */
 export interface Neutral {
@@ -52,5 +52,6 @@ export interface Format {
   detect(source: Source): boolean | Promise<boolean>;
   /** Asked only of a folder with no entry file. Nothing means that the library reads it as it is. */
   read?(source: Source): Draft | undefined | Promise<Draft | undefined>;
-  write(neutral: Neutral): Promise<void>;
+  /** Absent where the format is for flows, which have no neutral form. */
+  write?(neutral: Neutral): Promise<void>;
 }

@@ -7,6 +7,7 @@ import { isFound, walk } from '../walk.ts';
 import { agentscope } from './agentscope.ts';
 import { claude } from './claude.ts';
 import type { Draft, Format, FormatId, Source } from './format.ts';
+import { fsm } from './fsm/format.ts';
 import { textIn } from './json-files.ts';
 import { namesIn, readSmall } from './manifests.ts';
 import { markus } from './markus.ts';
@@ -20,7 +21,7 @@ import { type Item, pathIn, readTree, setText, type Tree, writeTree } from './tr
 export type { FormatId } from './format.ts';
 
 /** In the order in which they are tried. */
-export const FORMATS: Format[] = [markus, soul, openclaw, skillhub, mcpServer, agentscope, claude];
+export const FORMATS: Format[] = [fsm, markus, soul, openclaw, skillhub, mcpServer, agentscope, claude];
 
 export function formatNamed(id: string): Format {
   const format = FORMATS.find((each) => each.id === fold(id.trim()));

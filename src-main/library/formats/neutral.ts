@@ -65,6 +65,14 @@ async function cleanEntry(entry: Entry, notes: string[]): Promise<Entry> {
   return entryFor('mcpServers', clean);
 }
 
+/** The files of its package, without secrets. */
+export async function portableFiles({ packageRoot, folder }: Skill, notes: string[]): Promise<Tree> {
+  const files: Tree =
+    packageRoot === null ? new Map() : await readTree(folder, (path) => LEFTOVERS.has(basename(path)));
+  await removeSecrets(files, notes);
+  return files;
+}
+
 /** Throws `cannot-export` for a kind of skill that would not work elsewhere. */
 export async function toNeutral(skill: Skill): Promise<Neutral> {
   if (skill.kind !== 'agent' && skill.kind !== 'script') {
@@ -75,8 +83,7 @@ export async function toNeutral(skill: Skill): Promise<Neutral> {
   if (skill.packageRoot !== null && !ownsFolder) {
     throw new Problem('cannot-export', `"${skill.name}" is part of "${basename(skill.packageRoot)}". Export that.`);
   }
-  const files: Tree = ownsFolder ? await readTree(skill.folder, (path) => LEFTOVERS.has(basename(path))) : new Map();
-  await removeSecrets(files, notes);
+  const files = await portableFiles(skill, notes);
 
   const parted = await partFile(new TextDecoder().decode(await readFile(skill.path)));
   const entries = await Promise.all((await withKept(parted.entries)).map((entry) => cleanEntry(entry, notes)));

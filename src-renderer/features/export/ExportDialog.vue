@@ -15,8 +15,11 @@ import { useLive } from '../../shared/live.ts';
 const props = defineProps<{ skill: SkillSummary }>();
 defineEmits<{ close: [] }>();
 
-const format = ref('claude');
-const { data: formats } = useLive(() => invoke('formats.list', {}));
+const isFlow = props.skill.kind === 'flow';
+const format = ref(isFlow ? 'fsm' : 'claude');
+const { data: formats } = useLive(async () =>
+  (await invoke('formats.list', {})).filter(({ id }) => (id === 'fsm') === isFlow),
+);
 const request = () => ({ ref: props.skill.id, format: format.value });
 const {
   data: plan,
@@ -46,7 +49,7 @@ const save = () =>
       <template v-else>
         <AppCallout
           v-if="plan.notes.length"
-          tone="warning"
+          :tone="isFlow ? 'neutral' : 'warning'"
           :title="t('library.skill.warnings')"
           :text="plan.notes.join('\n')"
         />

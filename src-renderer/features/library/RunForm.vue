@@ -6,7 +6,6 @@ import { useRouter } from 'vue-router';
 import type { OutputOf } from '../../../src-main/api/types.ts';
 import { t } from '../../i18n.ts';
 import { useAction } from '../../shared/actions.ts';
-import { invoke } from '../../shared/bridge.ts';
 import AppButton from '../../shared/components/AppButton.vue';
 import AppCallout from '../../shared/components/AppCallout.vue';
 import AppDisclosure from '../../shared/components/AppDisclosure.vue';
@@ -14,6 +13,8 @@ import AttachmentList from '../../shared/components/AttachmentList.vue';
 import FormField from '../../shared/components/FormField.vue';
 import { money, readAmount } from '../../shared/format.ts';
 import { runRoute } from '../../shared/routes.ts';
+import { useMany } from '../many/many.ts';
+import RunOnMany from '../many/RunOnMany.vue';
 import { faultTitle } from '../models/faults.ts';
 import ModelPicker from '../models/ModelPicker.vue';
 import { openSetup } from '../models/setup-request.ts';
@@ -34,12 +35,12 @@ const drafts = useDraftsStore();
 const draft = drafts.of(props.skill.id);
 const form = useTemplateRef('form');
 const showOptions = ref(false);
+const many = useMany(props.skill.id);
+const fields = computed(() => props.skill.inputs.filter(({ name }) => !many.filled.value.includes(name)));
 const { busy, fault, run } = useAction();
 
 const model = computed(() => draft.model ?? (models.lacksDefault ? undefined : models.overview?.defaultModel));
-const needsModel = computed(
-  () => props.skill.kind === 'agent' && !props.skill.model && !draft.model && models.lacksDefault,
-);
+const needsModel = computed(() => props.skill.usesModel && !props.skill.model && !draft.model && models.lacksDefault);
 const budget = computed(() => (draft.budget.trim() ? readAmount(draft.budget) : preferences.values?.budgetUsd));
 const badBudget = computed(() => draft.budget.trim() !== '' && budget.value === undefined);
 const optionsNote = computed(() =>
@@ -59,12 +60,14 @@ function tryExample() {
 function start() {
   if (needsModel.value) return openSetup();
   if (badBudget.value) return (showOptions.value = true);
-  const { id, inputs } = props.skill;
+  const { id } = props.skill;
   return run(async () => {
-    const runId = await invoke('runs.start', {
+    const runId = await many.start({
       skill: id,
       input: draft.text,
-      args: Object.fromEntries(inputs.map((field) => [field.name, fieldValue(field, draft.fields.get(field.name))])),
+      args: Object.fromEntries(
+        fields.value.map((field) => [field.name, fieldValue(field, draft.fields.get(field.name))]),
+      ),
       attachments: [...draft.attachments],
       model: draft.model,
       limits: { budgetUsd: budget.value },
@@ -84,9 +87,10 @@ onMounted(() => form.value?.querySelector<HTMLElement>('.input')?.focus({ preven
 
 <template>
   <form ref="form" class="card padded stack" :aria-label="t('library.form.title')" @submit.prevent="start">
-    <div v-if="skill.inputs.length" class="fields">
+    <RunOnMany v-if="skill.kind !== 'channel'" :many />
+    <div v-if="fields.length" class="fields">
       <SkillField
-        v-for="field in skill.inputs"
+        v-for="field in fields"
         :key="field.name"
         :class="{ wide: field.type === 'text' }"
         :field
@@ -117,7 +121,7 @@ onMounted(() => form.value?.querySelector<HTMLElement>('.input')?.focus({ preven
       v-model:open="showOptions"
       class="options"
       :label="t('library.form.options')"
-      :note="skill.kind === 'agent' && !showOptions ? optionsNote : undefined"
+      :note="skill.usesModel && !showOptions ? optionsNote : undefined"
     >
       <div class="fields">
         <FormField

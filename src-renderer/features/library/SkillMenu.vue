@@ -1,19 +1,24 @@
 <script setup lang="ts">
-import { Ellipsis, ListChecks, RefreshCw, Send, Share, Trash2, Upload } from '@lucide/vue';
 import {
-  DropdownMenuContent,
-  DropdownMenuItem,
-  DropdownMenuPortal,
-  DropdownMenuRoot,
-  DropdownMenuTrigger,
-} from 'reka-ui';
+  CalendarClock,
+  FlaskConical,
+  ListChecks,
+  RefreshCw,
+  Send,
+  Share,
+  Trash2,
+  Upload,
+  WandSparkles,
+  Workflow,
+} from '@lucide/vue';
 import { type Component, computed, shallowRef } from 'vue';
 import { useRouter } from 'vue-router';
 import type { SkillSummary } from '../../../src-main/api/types.ts';
-import { t } from '../../i18n.ts';
 import { useAttempt } from '../../shared/actions.ts';
-import AppButton from '../../shared/components/AppButton.vue';
+import MoreMenu from '../../shared/components/MoreMenu.vue';
+import { useConvert } from '../convert/convert.ts';
 import { useOtherAppsStore } from '../discover/store.ts';
+import { editorRoute } from '../editor/routes.ts';
 import CheckDialog from '../export/CheckDialog.vue';
 import ExportDialog from '../export/ExportDialog.vue';
 import PublishDialog from '../export/PublishDialog.vue';
@@ -26,6 +31,7 @@ const props = defineProps<{ skill: SkillSummary; updatable: boolean }>();
 const router = useRouter();
 const others = useOtherAppsStore();
 const open = shallowRef<Component>();
+const convert = useConvert();
 const { once } = useAttempt();
 
 const remove = () =>
@@ -35,13 +41,33 @@ const remove = () =>
   });
 
 const items = computed(() => {
-  const { problem, type, scope, path } = props.skill;
+  const { id, kind, problem, type, scope, path } = props.skill;
   const isOwn = type !== 'builtin';
   const show = (dialog: Component) => () => (open.value = dialog);
+  const go = (route: string) => () => router.push(route);
   return [
+    {
+      label: 'library.automate',
+      icon: CalendarClock,
+      act: go(`/automations?new=${encodeURIComponent(id)}`),
+      offered: !problem && kind !== 'channel',
+    },
+    { label: 'library.improve', icon: WandSparkles, act: go(editorRoute(id, 'improve')), offered: kind === 'agent' },
+    {
+      label: 'library.tests',
+      icon: FlaskConical,
+      act: go(editorRoute(id, 'tests')),
+      offered: !problem && kind !== 'channel',
+    },
+    {
+      label: 'convert.start',
+      icon: Workflow,
+      act: () => convert({ skill: id }),
+      offered: !problem && kind === 'agent',
+    },
     { label: 'install.update.open', icon: RefreshCw, act: show(UpdateDialog), offered: props.updatable },
     { label: 'export.export.open', icon: Share, act: show(ExportDialog), offered: !problem },
-    { label: 'export.send.open', icon: Send, act: show(SendDialog), offered: !problem },
+    { label: 'export.send.open', icon: Send, act: show(SendDialog), offered: !problem && kind !== 'flow' },
     { label: 'export.check.open', icon: ListChecks, act: show(CheckDialog), offered: true },
     { label: 'export.publish.open', icon: Upload, act: show(PublishDialog), offered: isOwn && !problem },
     {
@@ -50,38 +76,11 @@ const items = computed(() => {
       act: remove,
       offered: isOwn && scope !== 'project' && !others.linkedFrom(path),
     },
-  ].filter(({ offered }) => offered);
+  ];
 });
 </script>
 
 <template>
-  <DropdownMenuRoot :modal="false">
-    <DropdownMenuTrigger as-child>
-      <AppButton compact :icon="Ellipsis">{{ t('library.more') }}</AppButton>
-    </DropdownMenuTrigger>
-    <DropdownMenuPortal>
-      <DropdownMenuContent class="floating menu" align="end" :side-offset="6">
-        <DropdownMenuItem v-for="{ label, icon, act } in items" :key="label" class="cluster" @select="act">
-          <component :is="icon" class="muted" />{{ t(label) }}
-        </DropdownMenuItem>
-      </DropdownMenuContent>
-    </DropdownMenuPortal>
-  </DropdownMenuRoot>
+  <MoreMenu :items />
   <component :is="open" v-if="open" :skill @close="open = undefined" />
 </template>
-
-<style>
-.menu {
-  padding: 5px;
-
-  [role='menuitem'] {
-    padding: 6px 16px 6px 9px;
-    border-radius: 6px;
-    outline: 0;
-    cursor: default;
-  }
-  [data-highlighted] {
-    background: var(--pressed);
-  }
-}
-</style>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { CircleCheck, FolderOpen, TriangleAlert } from '@lucide/vue';
+import { CircleCheck, FolderOpen, Pencil, TriangleAlert } from '@lucide/vue';
 import { computed } from 'vue';
 import { t } from '../../i18n.ts';
 import { attempt } from '../../shared/actions.ts';
@@ -19,6 +19,7 @@ import RunRows from '../runs/RunRows.vue';
 import { isUnfinished } from '../runs/status.ts';
 import SandboxMention from '../safety/SandboxMention.vue';
 import SettingRow from '../settings/SettingRow.vue';
+import { studioRoute } from '../studio/routes.ts';
 import { reveal } from './actions.ts';
 import FavouriteStar from './FavouriteStar.vue';
 import { KIND_ICONS } from './kinds.ts';
@@ -57,7 +58,7 @@ const { data: runs } = useLive(() => invoke('runs.list', { skill: props.id, limi
 
 const { data: needs, fault: unchecked, refresh: recheck } = useReadiness(props.id);
 const models = useModelsStore();
-const lacksModel = computed(() => skill.value?.kind === 'agent' && !skill.value.model && models.lacksDefault);
+const lacksModel = computed(() => skill.value?.usesModel && !skill.value.model && models.lacksDefault);
 const ready = computed(() => needs.value?.ready && !lacksModel.value);
 
 const applyUnasked = (enabled: boolean) => attempt(() => invoke('library.applyUnasked', { id: props.id, enabled }));
@@ -69,6 +70,9 @@ const enable = (enabled: boolean) => attempt(() => invoke('library.enableChannel
     <template v-if="about && fault?.code !== 'skill-not-found'" #actions>
       <FavouriteStar :skill="about.info" :favourite="about.favourite" />
       <AppButton quiet compact :icon="FolderOpen" @click="reveal(about.info.id)">{{ t('library.showFile') }}</AppButton>
+      <AppButton quiet compact :icon="Pencil" @click="$router.push(studioRoute(about.info))">{{
+        t('library.edit')
+      }}</AppButton>
       <SkillMenu :skill="about.info" :updatable="Boolean(about.origin)" />
     </template>
 

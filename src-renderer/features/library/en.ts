@@ -46,6 +46,10 @@ export default {
   },
   noMatch: { title: 'No skill matches', text: 'Try other words, or look for a new skill in Discover.' },
   empty: { title: 'Your library is empty', text: 'Drop a skill’s folder here, or choose Add skill.' },
+  edit: 'Edit',
+  automate: 'Automate…',
+  improve: 'Improve',
+  tests: 'Tests',
   kinds: {
     agent: 'AI skill',
     script: 'Script',

@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { Download, ExternalLink, FileText, FolderOpen } from '@lucide/vue';
 import { computed, shallowRef } from 'vue';
-import { useRoute } from 'vue-router';
 import type { Part } from '../../../src-main/api/preview.ts';
 import { t } from '../../i18n.ts';
 import { attempt, tell } from '../../shared/actions.ts';
@@ -24,16 +23,15 @@ const FIRST_FILES = 6;
 /** In order: a report says more than its tables, and they more than a chart that it shows. */
 const WORTH_SHOWING = [/\.(pdf|docx|pptx|md)$/i, /\.(xlsx|csv)$/i, /\.(png|jpe?g|svg)$/i];
 
-const props = defineProps<{ id: string; files: RunFile[] }>();
+const props = defineProps<{ id: string; files: RunFile[]; showsMain?: boolean }>();
 
 const { shown, next, more } = useFirst(() => props.files, FIRST_FILES);
 const previewed = shallowRef<RunFile>();
 const reader = (path: string) => (part: Part) => invoke('runs.previewPart', { id: props.id, path, ...part });
 
-// Only on the run's own page, and not where it made many files, none of which is the main one.
-const route = useRoute();
+// Of many files, none is the main one.
 const main = computed(() =>
-  route.path === `/runs/${props.id}` && props.files.length <= FIRST_FILES
+  props.showsMain && props.files.length <= FIRST_FILES
     ? WORTH_SHOWING.flatMap((kind) => props.files.filter(({ path, size }) => size && kind.test(path)))[0]
     : undefined,
 );

@@ -1,43 +1,34 @@
 <script setup lang="ts">
-import { Pause, Play, RotateCw, Share, Square } from '@lucide/vue';
-import { computed } from 'vue';
+import { Pause, Play, RotateCw, Square } from '@lucide/vue';
 import { t } from '../../i18n.ts';
-import { invoke } from '../../shared/bridge.ts';
 import AppButton from '../../shared/components/AppButton.vue';
 import LoadState from '../../shared/components/LoadState.vue';
 import PageFrame from '../../shared/components/PageFrame.vue';
 import PageSection from '../../shared/components/PageSection.vue';
-import { useLive } from '../../shared/live.ts';
 import RunChanges from '../changes/RunChanges.vue';
+import ConvertedFlow from '../convert/ConvertedFlow.vue';
 import RequestList from '../inbox/RequestList.vue';
+import SaveAsSkill from '../scaffold/SaveAsSkill.vue';
 import RunTimeline from '../timeline/RunTimeline.vue';
 import { useRunControls } from './controls.ts';
-import { applyReading, type RunState } from './run-state.ts';
 import RunHeading from './RunHeading.vue';
+import RunMenu from './RunMenu.vue';
 import RunResult from './RunResult.vue';
 import RunTrouble from './RunTrouble.vue';
 import { isInstall, isLive, isUnfinished } from './status.ts';
+import { useRun } from './use-run.ts';
 
 const props = defineProps<{ id: string }>();
 
-const {
-  data: run,
-  fault,
-  refresh,
-} = useLive<RunState>(
-  async (last) => applyReading(last, await invoke('runs.get', { id: props.id, afterSeq: last?.seq })),
-  { on: ['runs'], pollWhile: isUnfinished },
-);
-const root = computed(() => run.value?.branches.get('root'));
+const { run, root, fault, refresh } = useRun(props.id);
 const controls = useRunControls(props.id);
 </script>
 
 <template>
   <PageFrame :title="run?.title ?? t('runs.run')" :parent="{ title: t('shell.runs'), to: '/runs' }">
     <template v-if="run" #actions>
-      <AppButton v-if="!isInstall(run)" quiet compact :icon="Share" @click="controls.export">{{
-        t('runs.export')
-      }}</AppButton>
+      <SaveAsSkill v-if="run.status === 'completed' && run.skill === '@helper'" :run-id="id" />
+      <RunMenu v-if="!isInstall(run)" :run />
       <template v-if="isLive(run) && !isInstall(run)">
         <AppButton
           compact
@@ -66,6 +57,7 @@ const controls = useRunControls(props.id);
         <RequestList :requests="run.requests" :first="3" in-run />
       </PageSection>
       <RunTrouble :run :root />
+      <ConvertedFlow v-if="run.skill === '@convert'" :run />
       <RunChanges v-if="run.attachments.length || run.changes" :run />
       <RunResult :run :root />
       <RunTimeline v-if="!isInstall(run)" :run />

@@ -51,7 +51,7 @@ const files = computed(() => filesOf({ ...props.run, artifacts: result.value?.ar
         <p v-else class="muted">{{ t('runs.noSummary') }}</p>
         <RouterLink v-if="isInstall(run)" to="/library" class="link small">{{ t('runs.openLibrary') }}</RouterLink>
       </div>
-      <RunFiles v-if="files.length" :id="run.id" :files />
+      <RunFiles v-if="files.length" :id="run.id" :files :shows-main="!noFollowUp" />
       <FollowUp v-if="takesMessage" :id="run.id" />
     </div>
     <LoadState v-if="fault" :fault @retry="refresh" />

@@ -167,7 +167,7 @@ const ERRORS = [
     line(giving('a', { name: 'x', type: 'list', fields: ['x', 'y'] })),
   ],
   ['INVALID_VAR_NAME', 'a', line(giving('a', '1st')), line(giving('a', '_1-st'))],
-  ['INVALID_VAR_NAME', 'a', line(giving('a', 'total')), line(giving('a', 'result'))],
+  ['INVALID_VAR_NAME', 'a', line(giving('a', 'index')), line(giving('a', 'result', 'total'))],
   ['TYPE_MISMATCH', 'a', taking({ name: 'x', source: 'count' }), taking({ name: 'x', type: 'float', source: 'count' })],
   ['TYPE_MISMATCH', 'join', joined({ output_type: 'list', inputs: ['x'] }), joined({ inputs: [{ source: 'x' }, 'y'] })],
   ['TYPE_MISMATCH', 'a', one('table', { rows: 'text', path: 'a.csv' }), one('table', { rows: 'rows', path: 'a.csv' })],
@@ -196,13 +196,6 @@ const ERRORS = [
   ['INVALID_PARAM_REQUIRED', 'a', taking({ name: 'x', required: 'yes' }), taking({ name: 'x', required: false })],
   ['AGGREGATE_INPUT_REQUIRED', 'join', joined({ inputs: [{ source: '' }] }), joined({})],
   ['AGGREGATE_INPUT_NOT_DIRECT', 'join', joined({ inputs: ['text'] }), joined({ inputs: ['y'] })],
-  [
-    'UNDECLARED_OUTPUT',
-    'b',
-    ...[[], ['x']].map((outputs) =>
-      line(code('a', 'def main():\n  return {"x": ""}', { outputs }), step('b', 'aggregate', { inputs: ['x'] })),
-    ),
-  ],
   ['UNKNOWN_EDGE_NODE', 'start', draft([given, end], 'start end, start gone'), line()],
   ['UNKNOWN_EDGE_NODE', 'a', looped([a], 'a end'), looped([a])],
   ['UNKNOWN_NODE_TYPE', 'a', one('constructor', { prompt: 'Hi' }), one('LLM', { prompt: 'Hi' })],

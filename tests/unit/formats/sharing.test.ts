@@ -104,7 +104,7 @@ test('the command line', async () => {
     'sample/SKILL.md': skillFile('version: 1.10'),
     'bad/SKILL.md': '---\nname: bad\n',
   });
-  expect((await json(['formats'])).value.map(({ id }) => id).sort()).toEqual(FORMAT_IDS.toSorted());
+  expect((await json(['formats'])).value.map(({ id }) => id).sort()).toEqual([...FORMAT_IDS, 'fsm'].sort());
   expect((await json(['info', 'sample'])).value).toMatchObject({ id: 'sample', type: 'custom', version: '1.10' });
   expect(await json(['validate', 'bad'])).toMatchObject({ status: 1, value: { errors: [{ code: 'skill-invalid' }] } });
   expectSpecified((await json(['export', 'sample', '--format', 'claude'], { cwd: tempFolder() })).value.path);

@@ -3,7 +3,8 @@ import { Problem } from '../../../base/problem.ts';
 import { chartData, type ChartRequest } from './chart-data.ts';
 import { formatOf } from './formats.ts';
 import type { Picture } from './look.ts';
-import type { Entry, Made, Table } from './table.ts';
+import { tableFile } from './table-file.ts';
+import type { Entry, Made } from './table.ts';
 
 const LARGEST_OLD = 200 * 2 ** 20;
 
@@ -69,11 +70,7 @@ export const jobs = {
     return (await import('./csv.ts')).appendText(old ?? Buffer.alloc(0), composition.content);
   },
 
-  async table(name: string, { columns, rows, sheet }: Table): Promise<Uint8Array> {
-    const grid = { sheet, rows: [columns, ...rows] };
-    if (formatOf(name) === 'xlsx') return (await import('./xlsx/index.ts')).writeWorkbook(name, [grid]).bytes;
-    return (await import('./csv.ts')).csvOfRows(grid.rows, ',');
-  },
+  table: tableFile,
 
   async chart(request: ChartRequest, source: string | Entry[][], format: 'png' | 'svg'): Promise<Made> {
     const rows =
