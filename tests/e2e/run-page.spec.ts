@@ -96,7 +96,8 @@ test('a run shows its work live, then its result, and takes a change', async ({ 
     await button(preview, 'Close').click();
 
     await answerDialogs(app, folder);
-    await button(page, 'Export').click();
+    await button(page, 'More').click();
+    await page.getByRole('menuitem', { name: 'Export' }).click();
     await expect.poll(() => existsSync(join(folder, `skillbook-run-${id}`, 'transcript.md'))).toBe(true);
   });
 

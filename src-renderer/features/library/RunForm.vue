@@ -23,6 +23,7 @@ import { usePreferencesStore } from '../settings/store.ts';
 import { useDraftsStore } from './drafts.ts';
 import { fieldValue } from './fields.ts';
 import SkillField from './SkillField.vue';
+import TryExample from './TryExample.vue';
 
 const MODIFIER = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl';
 
@@ -51,11 +52,6 @@ const optionsNote = computed(() =>
     .filter(Boolean)
     .join(' · '),
 );
-
-function tryExample() {
-  const { example = '' } = props.skill;
-  if (!draft.text.includes(example)) draft.text = [draft.text.trim(), example].filter(Boolean).join('\n\n');
-}
 
 function start() {
   if (needsModel.value) return openSetup();
@@ -87,7 +83,7 @@ onMounted(() => form.value?.querySelector<HTMLElement>('.input')?.focus({ preven
 
 <template>
   <form ref="form" class="card padded stack" :aria-label="t('library.form.title')" @submit.prevent="start">
-    <RunOnMany v-if="skill.kind !== 'channel'" :many />
+    <RunOnMany v-if="skill.kind !== 'channel'" :many><TryExample :skill :draft /></RunOnMany>
     <div v-if="fields.length" class="fields">
       <SkillField
         v-for="field in fields"
@@ -100,19 +96,14 @@ onMounted(() => form.value?.querySelector<HTMLElement>('.input')?.focus({ preven
     </div>
 
     <div class="stack tight">
-      <FormField :label="t(skill.inputs.length ? 'library.form.extra' : 'library.form.text')">
-        <template v-if="skill.example" #aside>
-          <button type="button" class="link" @click="tryExample">{{ t('library.form.example') }}</button>
-        </template>
-        <template #default="{ control }">
-          <textarea
-            v-model="draft.text"
-            v-bind="control"
-            class="input"
-            :class="{ main: !skill.inputs.length }"
-            :placeholder="t('library.form.placeholder')"
-          />
-        </template>
+      <FormField v-slot="{ control }" :label="t(skill.inputs.length ? 'library.form.extra' : 'library.form.text')">
+        <textarea
+          v-model="draft.text"
+          v-bind="control"
+          class="input"
+          :class="{ main: !skill.inputs.length }"
+          :placeholder="t('library.form.placeholder')"
+        />
       </FormField>
       <AttachmentList v-model="draft.attachments" />
     </div>

@@ -8,13 +8,15 @@ defineProps<{ many: Many }>();
 </script>
 
 <template>
-  <SegmentedChoice
-    class="start"
-    :model-value="many.way.value"
-    :label="t('many.label')"
-    :options="WAYS.map((value) => ({ value, label: t(`many.ways.${value}`) }))"
-    @update:model-value="many.choose"
-  />
+  <div class="cluster ways">
+    <SegmentedChoice
+      :model-value="many.way.value"
+      :label="t('many.label')"
+      :options="WAYS.map((value) => ({ value, label: t(`many.ways.${value}`) }))"
+      @update:model-value="many.choose"
+    />
+    <slot v-if="many.way.value === 'once'" />
+  </div>
   <div v-if="many.way.value !== 'once'" class="stack tight">
     <SkillField
       :field="{
@@ -31,7 +33,7 @@ defineProps<{ many: Many }>();
 </template>
 
 <style scoped>
-.start {
-  align-self: flex-start;
+.ways {
+  justify-content: space-between;
 }
 </style>
