@@ -67,6 +67,7 @@ function drop(type: NodeType, spot: Spot, onto?: string) {
 }
 
 async function openSettings(id: string) {
+  listsProblems.value = false;
   selected.value = [id];
   canvas.value?.reveal(id);
   await nextTick();

@@ -23,6 +23,7 @@ export function useFlowDocument(opened: OutputOf<'flows.open'>) {
   const fault = shallowRef<Fault>();
   let history = new History<Flow>();
   let wantsCopy = false;
+  let isClosing = false;
 
   const isDirty = computed(() => flow.value !== saved.value);
   const status = computed(() => {
@@ -46,7 +47,7 @@ export function useFlowDocument(opened: OutputOf<'flows.open'>) {
     saved.value = named(mine);
     flow.value = flow.value === mine ? saved.value : named(flow.value);
     wantsCopy = false;
-    tell(t('flows.saving.copied', { name }));
+    if (!isClosing) tell(t('flows.saving.copied', { name }));
   }
 
   const save = serially(async () => {
@@ -101,7 +102,8 @@ export function useFlowDocument(opened: OutputOf<'flows.open'>) {
     (document.activeElement as HTMLElement | null)?.blur();
     if (!isDirty.value) return;
     event.preventDefault();
-    void secure().then((isSafe) => isSafe && window.close());
+    isClosing = true;
+    void secure().then((isSafe) => (isSafe ? window.close() : (isClosing = false)));
   });
   // Quitting gives a page no notice, so save at the first sign of it: the shortcut's first key, or going to the tray.
   useEventListener('keydown', ({ key }) => (key === 'Control' || key === 'Meta') && save());

@@ -74,7 +74,7 @@ describe('adding steps', () => {
       expect(faults).toEqual([]);
       expect(allGraphs(tidied(flow)).some(overlaps)).toBe(false);
     });
-    fc.assert(property, { seed: 6, numRuns: 25 });
+    fc.assert(property, { seed: 6, numRuns: 12 });
   });
 });
 

@@ -70,24 +70,30 @@ function draw() {
   const added = edges.filter((edge) => !store.findEdge(edge.id));
   if (added.length) store.addEdges(added);
 }
-watch(() => props.flow, draw, { immediate: true });
 
 const selectedHere = () => store.getSelectedNodes.value.map((node) => node.id);
+
+function select(ids: string[]) {
+  if (ids.join() === selectedHere().join()) return;
+  const chosen = new Set(ids);
+  for (const node of store.nodes.value) node.selected = chosen.has(node.id);
+  for (const edge of store.getSelectedEdges.value) edge.selected = false;
+  store.nodesSelectionActive.value = false;
+  if (ids.length < store.nodes.value.length) reveal(ids[0]);
+}
+
+// One watcher, since a new step must be drawn before it can be selected.
+watch(
+  [() => props.flow, selected],
+  ([flow, ids], [drawn, shown]) => {
+    if (flow !== drawn) draw();
+    if (ids !== shown) select(ids);
+  },
+  { immediate: true },
+);
 watch(
   () => JSON.stringify(selectedHere()),
   () => (selected.value = selectedHere()),
-);
-watch(
-  selected,
-  (ids) => {
-    const chosen = new Set(ids);
-    if (ids.join() === selectedHere().join()) return;
-    for (const node of store.nodes.value) node.selected = chosen.has(node.id);
-    store.removeSelectedEdges(store.getSelectedEdges.value);
-    store.nodesSelectionActive.value = false;
-    if (ids.length < store.nodes.value.length) reveal(ids[0]);
-  },
-  { immediate: true },
 );
 
 function reveal(step?: string) {
@@ -202,7 +208,13 @@ defineExpose({
     <div class="card cluster zoom">
       <AppButton quiet compact :icon="ZoomOut" :label="t('flows.canvas.zoomOut')" @click="store.zoomOut()" />
       <AppButton quiet compact :icon="ZoomIn" :label="t('flows.canvas.zoomIn')" @click="store.zoomIn()" />
-      <AppButton quiet compact :icon="Maximize" :label="t('flows.canvas.fit')" @click="store.fitView({ maxZoom: 1 })" />
+      <AppButton
+        quiet
+        compact
+        :icon="Maximize"
+        :label="t('flows.canvas.fit')"
+        @click="store.fitView({ maxZoom: 1, padding: 0.2 })"
+      />
     </div>
   </div>
 </template>

@@ -33,6 +33,8 @@ export interface Surface {
 export const SURFACE: InjectionKey<Surface> = Symbol('flow surface');
 export const useSurface = () => inject(SURFACE) as Surface;
 
+/** In place of a picture that is named by ids, which would hide the edge's buttons from screen readers. */
+const EDGE_ATTRIBUTES = { role: 'none', 'aria-label': undefined, 'aria-roledescription': undefined } as never;
 const Z = { loop: 0, edge: 1, step: 2 };
 
 /** Loops come before their steps. `data` is the last drawing's where nothing in it changed, which spares a render. */
@@ -62,7 +64,16 @@ export function drawingOf(flow: Graph, dataOf: (id: string) => StepData | undefi
     for (const edge of graph.edges.filter(({ source, target }) => nodes.has(source) && nodes.has(target))) {
       const { source, target, source_handle: sourceHandle } = edge;
       const id = edgeKey(edge);
-      edges.set(id, { id, type: 'way', source, target, sourceHandle, zIndex: Z.edge, data: edge });
+      edges.set(id, {
+        id,
+        type: 'way',
+        source,
+        target,
+        sourceHandle,
+        zIndex: Z.edge,
+        data: edge,
+        domAttributes: EDGE_ATTRIBUTES,
+      });
     }
   }
   return { nodes: [...nodes.values()], edges: [...edges.values()] };

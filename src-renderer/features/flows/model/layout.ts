@@ -6,14 +6,14 @@ import { allNodes, loopsOf } from './graph.ts';
 
 const SIDE_HANDLES = ['else', 'rejected', 'error'];
 
-/** From top to bottom. The layout keeps the order of edges where it can, so they are given from left to right. */
+/** From top to bottom. Where it has the choice, the layout puts the edge that it is given last on the left. */
 function arrange({ nodes, edges }: Graph): void {
   const diagram = new Diagram().setGraph({ nodesep: GAP.x, ranksep: GAP.y, edgesep: 120 });
   for (const node of nodes) diagram.setNode(node.id, boxOf(node));
   const side = (edge: Edge) =>
     SIDE_HANDLES.includes(edge.source_handle) ? 1000 : Number(edge.source_handle.slice(3)) || 0;
   const forward = edges.filter((edge) => edge.source_handle !== 'retry').sort((a, b) => side(a) - side(b));
-  for (const { source, target } of forward) {
+  for (const { source, target } of forward.reverse()) {
     if (diagram.hasNode(source) && diagram.hasNode(target)) diagram.setEdge(source, target, {});
   }
   if (nodes.length) layout(diagram);
