@@ -98,7 +98,9 @@ function collect(node: For, { variables, steps }: Pass): Value {
 function resultOf(inner: Frame, node: For, pass: Pass): ItemResult {
   if (pass.rejected) return { status: 'rejected' };
   const failure = failureOf(inner);
-  if (failure) return { status: 'failed', error: failure.message, pass };
+  // The name of a body's only step tells nothing.
+  const error = node.config.body.nodes.length > 1 ? failure?.message : failure && pass.steps[failure.node]?.error;
+  if (error !== undefined) return { status: 'failed', error, pass };
   try {
     return { status: 'done', value: collect(node, pass), files: filesOf(node.config.body, pass) };
   } catch (fault) {

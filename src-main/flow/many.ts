@@ -26,7 +26,7 @@ const COMBINE = `function main({ items, done, failed }) {
     } catch {}
   };
   const results = new Map(done.map((result) => [result.index, result]));
-  const faults = new Map(failed.map(({ index, error }) => [index, error.replace(/^Run: /, '')]));
+  const faults = new Map(failed.map(({ index, error }) => [index, error]));
   const rows = items.map((item, index) => {
     const own = typeof item === 'string' ? { File: item } : item;
     const { 'Run-output': text = '', 'Run-files': files = [] } = results.get(index) ?? {};
