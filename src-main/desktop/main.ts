@@ -66,7 +66,7 @@ async function start(): Promise<void> {
   closeBeforeQuit(async () => {
     stopNotices();
     const quiet = (await attention).close();
-    windows.closeAll();
+    await windows.closeAll();
     await Promise.all([quiet, runtime.close()]);
   }, show);
   const attending = await attention;

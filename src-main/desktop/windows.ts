@@ -1,6 +1,7 @@
 import { app, BrowserWindow, type BrowserWindowConstructorOptions, nativeImage, nativeTheme, screen } from 'electron';
-import { EventEmitter } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { WindowNotice } from '../api/types.ts';
 import { packageRoot } from '../base/locations.ts';
 import { iconPath } from './icons.ts';
@@ -11,6 +12,7 @@ import { openPageSession, pageUrl } from './pages.ts';
 const MAIN_SIZE = { width: 1180, height: 780, minWidth: 860, minHeight: 560 };
 const APPROVAL_SIZE = { width: 420, height: 380, minWidth: 360, minHeight: 280 };
 const SCREEN_MARGIN = 16;
+const SAVING_MS = 5000;
 
 /** The page's own background, shown until it has painted. */
 const background = () => (nativeTheme.shouldUseDarkColors ? '#17171b' : '#ffffff');
@@ -75,8 +77,14 @@ export class Windows extends EventEmitter<{ change: []; approvalDismissed: [] }>
     window?.destroy();
   }
 
-  closeAll(): void {
+  /** A page first gets a moment to save what is being edited. */
+  async closeAll(): Promise<void> {
     this.closeApproval();
+    const { main } = this;
+    if (!main) return;
+    const closed = once(main, 'closed');
+    main.close();
+    await Promise.race([closed, sleep(SAVING_MS)]);
     this.main?.destroy();
   }
 

@@ -114,13 +114,13 @@ test('a flow is drawn with the mouse, saved, and run on a folder', async ({ app 
     'c.txt,Taxi,31',
   ]);
 
-  await test.step('an edit made just before the window closes is kept, beside a change made elsewhere', async () => {
+  await test.step('an edit made just before the app quits is kept, beside a change made elsewhere', async () => {
     await visit(page, '/studio/flow/receipts');
     await panel.getByLabel('What it does').waitFor();
     appendFileSync(file, '# Changed elsewhere\n');
     await panel.getByLabel('What it does').fill('Mine');
     page.on('dialog', () => {});
-    await app.closeWindow();
+    await app.quit('SIGTERM');
     expect(readFileSync(file, 'utf8')).toContain('# Changed elsewhere');
     expect(readFileSync(join(app.home, 'skills/receipts-copy/workflow.yaml'), 'utf8')).toContain('description: Mine');
   });

@@ -105,8 +105,6 @@ export function useFlowDocument(opened: OutputOf<'flows.open'>) {
     isClosing = true;
     void secure().then((isSafe) => (isSafe ? window.close() : (isClosing = false)));
   });
-  // Quitting gives a page no notice, so save at the first sign of it: the shortcut's first key, or going to the tray.
-  useEventListener('keydown', ({ key }) => (key === 'Control' || key === 'Meta') && save());
   useEventListener('blur', save);
 
   function become(next: Flow) {

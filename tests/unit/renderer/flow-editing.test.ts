@@ -120,7 +120,8 @@ describe('names', () => {
   });
 
   it('reads names and numbers as people type them', () => {
-    expect(['Due date ', 'total', '2nd', 'é'].map(fieldName)).toEqual([
+    expect(fieldName('total', { isAnswer: true })).toBe('total');
+    expect(['Due date ', 'total', '2nd', 'é'].map((typed) => fieldName(typed))).toEqual([
       'Due-date',
       'total-value',
       undefined,

@@ -34,7 +34,7 @@ function change(index: number, changes: Partial<AnyField>) {
 }
 
 function rename(index: number, typed: string): string | undefined {
-  const name = fieldName(typed);
+  const name = fieldName(typed, { isAnswer: current.value?.node.type === 'llm' });
   if (!name) return t('flows.fields.invalid');
   if (name === fields.value[index]?.name) return;
   if (takenNames().has(name)) return t('flows.fields.taken');

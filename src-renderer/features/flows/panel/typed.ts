@@ -1,12 +1,12 @@
 import type { Value } from '../../../../src-main/api/types.ts';
 
-/** A field's name from what a person typed, or nothing where it cannot be one. A loop keeps four words for itself. */
-export function fieldName(typed: string): string | undefined {
+/** A field's name from what a person typed, or nothing where it cannot be one. A loop keeps a few words for itself. */
+export function fieldName(typed: string, { isAnswer = false } = {}): string | undefined {
   const name = typed
     .normalize('NFKC')
     .trim()
     .replace(/\s+/g, '-')
-    .replace(/^(item|index|len|total)$/, '$1-value');
+    .replace(isAnswer ? /^(item|index|len)$/ : /^(item|index|len|total)$/, '$1-value');
   return /^[A-Za-z_][\w-]*$/.test(name) ? name : undefined;
 }
 
