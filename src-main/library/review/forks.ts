@@ -4,19 +4,31 @@ import type { Fork } from './types.ts';
 const LONGEST_CALL = 2000;
 
 const QUOTED = String.raw`("(?:[^"\\]|\\.)*"|'[^'\n]*'|“[^”\n]*”|\x60[^\x60\n]*\x60)`;
-const SKILL_KEY = new RegExp(String.raw`\bskill["']?\s*[:=：]\s*${QUOTED}`);
+const SKILL_KEY = new RegExp(String.raw`\bskill["']?\s*[:=：]\s*(?:${QUOTED}|([\w./-]+\.md)\b)`);
 const INPUT_KEY = new RegExp(String.raw`\binput["']?\s*[:=：]\s*(?:${QUOTED}|([^\n]*))`);
 const POSITIONAL = new RegExp(String.raw`^fork\s*[(（]\s*${QUOTED}(?:\s*[,，]\s*(?:${QUOTED}|([^\n]*)))?`);
 /** A call, or the bare JSON of its arguments. */
 const CALL = /(?<![\w.])(?:tools\.)?(fork\s*[(（]\s*\{?)|\{(?=\s*"skill"\s*:)/g;
 const FORK_WORD = /\bfork(?:s|ed|ing)?\b|派生/i;
 const DESCRIBED = /(?=((?:\bfork(?:s|ing)?\b(?! (?:the|a|this|your) (?:repo|project))|派生)[^\n]{0,400}))/gi;
+/** Other words for it, which count only where the names of steps follow at once. */
+const HANDED_ON =
+  /(?:\b(?:run|call|invoke|start|spawn|(?:delegate|hand)(?: \w+){0,3} to) |调用|运行|启动|交给)(?=((?:[ `"“]*[\p{L}\p{N}_./-]{1,100}?\.md[ `"”]*(?:,|and |then |[和与及、])*)+))/giu;
+const FORBIDDEN = /(\bnever|\bnot|n['’]t|不要|不得|不能|禁止|勿) ?$/i;
 const CLAUSE_END = /[.!?]\s|。|fork\s*[(（]|\s(?:read|see)\s|阅读|参见/i;
-const NAME = /[\w\p{Script=Latin}./-]+|(?<=[`"“])[\p{L}\p{N}_./-]+(?=[`"”])/gu;
+const NAME = /\p{Script=Han}{1,100}\.md|[\w\p{Script=Latin}./-]+|(?<=[`"“])[\p{L}\p{N}_./-]+(?=[`"”])/gu;
 const PLAINLY_NAMED = /^(?:fork(?:s|ing)?|派生)\s*[`"“]?([\w./-]+\.md)\b/i;
 const PLACEHOLDER = /<[^<>]*>|\$?\{[^{}]*\}|\.{3}|…/g;
 
-export const mayFork = (text: string): boolean => FORK_WORD.test(text);
+const BODY_MARKER = /^<!--\s*body\s*-->/im;
+const WAITING = /\bwait for (\w+ ){0,2}(results?|outputs?|answers?)|等待.{0,6}?(结果|返回|输出)+/gi;
+
+export const mayFork = (text: string): boolean => FORK_WORD.test(text) || text.search(HANDED_ON) >= 0;
+
+export const bodyStart = ({ text }: { text: string }): number => Math.max(0, text.search(BODY_MARKER));
+
+/** Waiting for a result is not yet using it. */
+export const withoutWaiting = (text: string): string => text.replace(WAITING, '');
 
 export function lineAt(text: string, at: number): number {
   const ending = text.includes('\n') ? '\n' : '\r';
@@ -25,9 +37,12 @@ export function lineAt(text: string, at: number): number {
   return line;
 }
 
+/** With the line that leads up to it by a colon, as to a list or a block of code. */
 export function lineAround(text: string, at: number): string {
-  const end = text.indexOf('\n', at);
-  return text.slice(text.lastIndexOf('\n', at) + 1, end < 0 ? undefined : end);
+  const [start, end] = [text.lastIndexOf('\n', at) + 1, text.indexOf('\n', at)];
+  const before = text.slice(Math.max(0, start - LONGEST_CALL), start).split('\n');
+  const lead = before.findLast((line) => !/^\s*(```\w*\s*)?$|^\W*fork\s*\(/.test(line)) ?? '';
+  return `${/[:：]\s*$/.test(lead) ? lead : ''}\n${text.slice(start, end < 0 ? undefined : end)}`;
 }
 
 export const placeholdersIn = (text: string): string[] => text.match(PLACEHOLDER) ?? [];
@@ -54,10 +69,10 @@ function callsIn(text: string): Found[] {
     const end = Math.min(starts[place + 1]?.index ?? Infinity, at + LONGEST_CALL);
     const [call = ''] = text.slice(at + whole.indexOf(opening ?? '{'), end).split(/\n\s*\n|\bwait\s*\(|```/, 1);
     const [named, placed] = [SKILL_KEY.exec(call), POSITIONAL.exec(call)];
-    const ref = (placed?.[1] ?? named?.[1])?.slice(1, -1).trim();
+    const ref = (placed?.[1] ?? named?.[1])?.slice(1, -1).trim() ?? named?.[2];
     const [, quoted, bare] = INPUT_KEY.exec(call) ?? placed?.slice(1) ?? [];
     const input = quoted?.slice(1, -1) ?? bare;
-    if (!opening && (input === undefined || !mayFork(text))) return [];
+    if (!opening && (input === undefined || !FORK_WORD.test(text))) return [];
     // In code, the name may be a variable.
     if (!ref) return whole.startsWith('tools.') ? [{ ref: '<any>', at, concrete: true }] : [];
     return [{ ref, at, concrete: true, input }];
@@ -65,14 +80,17 @@ function callsIn(text: string): Found[] {
 }
 
 /** "Fork" has other meanings, so in prose it counts only beside the name of a skill file. */
-function describedIn(text: string, neighbours: string[], calls: Found[]): Found[] {
+function describedIn(text: string, neighbours: string[], calls: Found[], wordings: RegExp[]): Found[] {
   const stems = new Set(neighbours.map(stemOf));
   const seen = new Set(calls.map(({ ref }) => stemOf(ref)));
   const found: Found[] = [];
-  for (const { index, 1: rest = '' } of text.matchAll(DESCRIBED)) {
+  for (const { index, 1: rest = '' } of wordings.flatMap((wording) => [...text.matchAll(wording)])) {
+    if (FORBIDDEN.test(text.slice(Math.max(0, index - 10), index))) continue;
     const [sentence = ''] = rest.split(CLAUSE_END, 1);
     for (const { index: offset, 0: word } of sentence.matchAll(NAME)) {
-      const ref = word.replace(/\.$/, '');
+      // Chinese has no spaces to show where a name begins.
+      const inChinese = /^\p{Script=Han}/u.test(word) && neighbours.find((file) => word.endsWith(file));
+      const ref = inChinese || word.replace(/\.$/, '');
       const isMarked = ref !== stemOf(ref) || /[`"“]/.test(sentence.charAt(offset - 1)) || calls.length === 0;
       const isSkill = (isMarked && stems.has(stemOf(ref))) || ref === PLAINLY_NAMED.exec(sentence)?.[1];
       if (!isSkill || seen.has(stemOf(ref))) continue;
@@ -94,10 +112,11 @@ function grouped(text: string, found: Found[], wait: RegExp): Fork[] {
     });
 }
 
-/** `neighbours` are the skill files that lie beside or below it. */
-export function forksInMarkdown(text: string, neighbours: string[]): Fork[] {
+/** `neighbours` are the skill files that lie beside or below it. In a SKILL.md, to "run" one is to read and follow it. */
+export function forksInMarkdown(text: string, neighbours: string[], isSkillMd: boolean): Fork[] {
   const calls = callsIn(text);
-  return grouped(text, [...calls, ...describedIn(text, neighbours, calls)], /\bwait\b|等待/i);
+  const described = describedIn(text, neighbours, calls, isSkillMd ? [DESCRIBED] : [DESCRIBED, HANDED_ON]);
+  return grouped(text, [...calls, ...described], /\bwait\b|等待/i);
 }
 
 export const forksInCode = (text: string): Fork[] => grouped(text, callsIn(text), /\bwait\s*\(/);

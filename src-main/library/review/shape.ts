@@ -1,10 +1,10 @@
-import { lineAround, placeholdersIn } from './forks.ts';
+import { lineAround, placeholdersIn, withoutWaiting } from './forks.ts';
 import type { Remark, Step } from './types.ts';
 
 /** How deep a run may fork unless the person allows more. */
 const USUAL_DEPTH = 3;
 
-const CONDITION = /\b(if|unless|until|when|while|otherwise)\b|如果|若|否则|直到|当.*时/i;
+const CONDITION = /\b(if|unless|until|when|while|otherwise|at most)\b|最多|如果|若|否则|直到|当.*时/i;
 const THE_TASK =
   /^\W*(the |whole |full |original |user['’]s )*(task|input|request|question|text)( text)?\W*$|^.(用户的?|原始)?(任务|输入|请求|问题).$/i;
 const DEPENDS = /\b(results?|outputs?|summary|files?|approv\w+|after|once)\b|结果|输出|文件|批准|之后/i;
@@ -20,7 +20,7 @@ export function serialRemarks({ text, forks, skill }: Step): Remark[] {
     if (!before || before.group === group) return [];
     const sources = forks.filter((fork) => fork.group === group).map((fork) => placeholdersIn(fork.input ?? ''));
     if (!sources.every((each) => each.length > 0 && each.every((source) => THE_TASK.test(source)))) return [];
-    const between = text.slice(before.at, at) + input;
+    const between = withoutWaiting(text.slice(before.at, at)) + input;
     const earlier = forks.filter((fork) => fork.group === before.group).flatMap(({ targets }) => targets);
     const hasEffects = earlier.some(({ skill }) => skill.kind !== 'agent' || LEAVES_FILES.test(skill.output));
     if (hasEffects || CONDITION.test(between) || DEPENDS.test(between) || between.includes('ask_user')) return [];

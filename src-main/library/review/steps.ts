@@ -14,7 +14,16 @@ import { readModuleSkill } from '../module-skill.ts';
 import { isCommandFile, isFlowFile, isMarkdown } from '../paths.ts';
 import { isSkillFile, readSkillFile } from '../read.ts';
 import type { Skill, SkillSource } from '../types.ts';
-import { filesMatching, forksInCode, forksInFlow, forksInMarkdown, isOpen, mayFork, nodesOf } from './forks.ts';
+import {
+  bodyStart,
+  filesMatching,
+  forksInCode,
+  forksInFlow,
+  forksInMarkdown,
+  isOpen,
+  mayFork,
+  nodesOf,
+} from './forks.ts';
 import type { Fork, Step } from './types.ts';
 
 const MAX_STEPS = 500;
@@ -22,6 +31,8 @@ const MAX_FILES = 2000;
 
 /** Text that has not been saved, by absolute path. */
 export type Drafts = ReadonlyMap<string, string>;
+
+export const isSkillMd = ({ path }: Skill): boolean => basename(path).toLowerCase() === 'skill.md';
 
 function tokensOf({ program, instructions }: Skill): number {
   if (program.kind !== 'flow') return program.kind === 'agent' ? estimateTokens(instructions) : 0;
@@ -110,6 +121,8 @@ export class StepReader {
         if (typeof target === 'string') this.missing.set(fork, target);
         else if (target) fork.targets.push(await this.#visit(target));
       }
+      // Its interface may show callers how to start it.
+      if (fork.targets.includes(step) && fork.at < bodyStart(step)) step.forks.pop();
     }
     return step;
   }
@@ -123,7 +136,7 @@ export class StepReader {
   #forksOf({ skill: { program }, text }: Step, neighbours: string[]): Fork[] {
     if (!text) return [];
     if (program.kind === 'flow') return forksInFlow(text, program.flow);
-    if (program.kind === 'agent') return forksInMarkdown(text, neighbours);
+    if (program.kind === 'agent') return forksInMarkdown(text, neighbours, isSkillMd(this.#entry));
     return program.kind === 'function' ? forksInCode(text) : [];
   }
 

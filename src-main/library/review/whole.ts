@@ -6,7 +6,7 @@ import { validateSkill } from '../formats/validate.ts';
 import type { Skill, SkillSource } from '../types.ts';
 import { lineAt } from './forks.ts';
 import { checkSkill, type Finding, type SkillCheck } from './index.ts';
-import type { Drafts } from './steps.ts';
+import { type Drafts, isSkillMd } from './steps.ts';
 
 /** The check reports the first two itself, and a skill need not suit other hosts. */
 const LEFT_OUT = ['skill-invalid', 'skill-warning', 'not-portable'];
@@ -29,7 +29,7 @@ export async function checkAndValidate(skill: Skill, library: SkillSource, draft
 /** Why other hosts would refuse a SKILL.md with this text. Here it may run all the same. */
 export async function portabilityOf(skill: Skill, text: string): Promise<Finding[]> {
   const file = basename(skill.path);
-  if (file.toLowerCase() !== 'skill.md') return [];
+  if (!isSkillMd(skill)) return [];
   const folder = await mkdtemp(join(tmpdir(), 'skillbook-draft-'));
   try {
     await writeFile(join(folder, file), text);

@@ -76,6 +76,34 @@ describe.each([
   test('is not found where it is kept', async () => expect(await found(keeps)).toEqual([]));
 });
 
+test.each([
+  ['P1', withA(`1. 先用 read_file 读取文件。\n2. ${fork('a.md')}`)],
+  ['P1', withA(`1. First, explain your plan.\n2. ${fork('a.md')}`)],
+  ['P1', withA(`首先解释你的思路。\n${fork('a.md')}`)],
+  ['', withA(`先行动再解释：\n${fork('a.md')}`)],
+  ['P2 P2', withAB('Run a.md and b.md in parallel.')],
+  ['P2 P2', withAB('并行调用 a.md 和 b.md，然后汇总。')],
+  ['P2', { 'entry.md': step('派生分析.md，传入任务。'), '分析.md': leaf }],
+  ['P2', { 'entry.md': step('Fork a sub-agent for each file.') }],
+  ['P2', { 'entry.md': step('对每个文件 fork 一个子任务。') }],
+  ['', { 'entry.md': step('Fork the repository.') }],
+  ['', withAB(`${fork('a.md')}\nRun the checks listed in b.md.`)],
+  ['P3', withA(`${fork('a.md', '...')}，等待结果。`)],
+  ['P3 P3', withAB(`${fork('a.md', '...')} ${fork('b.md', '...')}`)],
+  ['', withAB(`${fork('a.md')} wait({})\nPass on its summary:\n${fork('b.md', '...')}`)],
+  ['P4', scorer('Parse the summary.', 'Scores how well the run went.')],
+  ['', { 'entry.md': step('Write a summary of the marks.').replace('# Step', '# Essay grader') }],
+  ['P5', withA(`${fork('a.md')}\nThen run \`git diff main\`.`)],
+  ['P5', withA(`${fork('a.md')}\n然后直接调用 shell。`)],
+  ['P5', withA(`${fork('a.md')}\nThen use web_search.`)],
+  ['skill-missing', withA(`${fork('a.md')}\nfork(skill=gone.md, input="<the task>")`)],
+  ['', scorer('Do not fork anything; your answer goes to entry.md.')],
+  ['', scorer('Answer.', `Start it with ${fork('a.md')}.`)],
+  ['needless-serial', withAB(`${fork('a.md')}\nWait for the result.\n${fork('b.md')}`)],
+])('everyday wording %# gives "%s"', async (codes, files) => {
+  expect((await found(files)).map((place) => place.split(' ')[0]).join(' ')).toBe(codes);
+});
+
 test('nesting is reported only past the usual limit', async () => {
   const chain = { 'entry.md': step(fork('a')), 'a.md': step(fork('b')), 'b.md': step(fork('c')) };
   expect(await found({ ...chain, 'c.md': leaf })).toEqual([]);
@@ -85,6 +113,7 @@ test('nesting is reported only past the usual limit', async () => {
 test('a cycle is an error only where nothing ends it', async () => {
   expect((await check(scorer(fork('entry.md')))).errors).toHaveLength(1);
   expect((await check(scorer(`If it is too long, ${fork('entry.md')}`))).errors).toEqual([]);
+  expect((await check(scorer(`如果仍未通过：\n\n- ${fork('entry.md')}`))).errors).toEqual([]);
 });
 
 test('other meanings of the words raise nothing', async () => {
