@@ -10,6 +10,8 @@ const SYSTEM = `Below is the record of a task in progress. Write the notes neede
 the facts and figures found, the files written, what the person said, and what is left. Reply with the notes only.`;
 
 const SMALLEST_RECORD = 1000;
+/** In characters, for all of the person's messages but the last. The notes cover what is cut. */
+const EARLIER_WORDS = 6000;
 
 function describe(message: Message): string {
   if (message.role === 'user') return `Person: ${message.content}`;
@@ -20,8 +22,7 @@ function describe(message: Message): string {
 }
 
 /** Shortens the longest entries first, so that every step is still there. */
-function recordOf(messages: Message[], length: number): string {
-  const entries = messages.map(describe);
+function fitted(entries: string[], length: number): string {
   let room = length;
   let share = length;
   for (const [index, size] of entries
@@ -34,6 +35,8 @@ function recordOf(messages: Message[], length: number): string {
   }
   return clip(entries.map((entry) => clip(entry, Math.max(share, 80))).join('\n'), length);
 }
+
+const recordOf = (messages: Message[], length: number): string => fitted(messages.map(describe), length);
 
 export const isContextFull = (error: unknown): boolean => error instanceof ModelError && error.code === 'context-full';
 
@@ -65,12 +68,14 @@ export async function compact(
   }
 }
 
-/** What replaces the history. The task, the loaded skills and the person's own words are kept whole. */
+/** What replaces the history. The task, the loaded skills and the person's last message are kept whole. */
 export function compactedOpening(branch: Branch, opening: string, notes: string, said: string[]): string {
+  const earlier = said.slice(0, -1).map((text) => `The person said earlier: ${text}`);
   return [
     opening,
     ...[...branch.loadedSkills.values()].map(skillContent),
     `<progress>\nYour notes on the work so far. Carry on from here.\n${notes}\n</progress>`,
-    ...said.map((text) => `The person added: ${text}`),
+    ...(earlier.length > 0 ? [fitted(earlier, EARLIER_WORDS)] : []),
+    ...said.slice(-1).map((text) => `The person added: ${text}`),
   ].join('\n\n');
 }

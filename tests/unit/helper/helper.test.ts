@@ -149,3 +149,13 @@ test('a failed follow-up hides neither the earlier result nor its files', async 
   await app.invoke('runs.retry', { id });
   expect((await read()).map(({ reply }) => reply.text)).toEqual(['First.', 'Second.']);
 });
+
+test('a conversation goes on after long messages have filled the context, or one was too long for it', async () => {
+  const full = { status: 400, error: { code: 'context_length_exceeded', message: 'Too long' } };
+  const reply = ({ body }) => (JSON.stringify(body.messages).length > 40_000 ? full : 'Read.');
+  const { app, read, say } = await converse({}, reply, 'Read these');
+  const texts = [...[...'abcd'].map((letter) => letter.repeat(12_000)), 'Use euros', 'e'.repeat(50_000), 'Sum up'];
+  for (const text of texts) await read().then(() => say(text));
+  expect((await read()).flatMap(({ reply }, index) => (reply.status === 'completed' ? [] : index))).toEqual([6]);
+  expect(app.model.requests.at(-1).last).toMatch(/Read these.*Use euros.*added: Sum up$/s);
+});
