@@ -93,6 +93,11 @@ function fetchRest(source: Source, file: HubFile, part: string, from: number, ke
       throw new Error(`status ${reply.status}`);
     }
     let size = reply.status === 206 ? from : 0;
+    // A sign-in page, say, must not take the place of what has been received.
+    const length = reply.headers.has('content-encoding') ? null : reply.headers.get('content-length');
+    const isPage = reply.headers.get('content-type')?.startsWith('text/html');
+    if (size < from && (isPage || (length && Number(length) !== file.size)))
+      throw new Error('it sent something else, perhaps a sign-in page');
     const hash = size > 0 ? kept : createHash('sha256');
     const destination = createWriteStream(part, { flags: size > 0 ? 'a' : 'w', flush: true, highWaterMark: 2 ** 20 });
     async function* untilTooLarge(body: AsyncIterable<Uint8Array>) {
@@ -104,6 +109,8 @@ function fetchRest(source: Source, file: HubFile, part: string, from: number, ke
       }
     }
     await pipeline(untilTooLarge(reply.body), destination);
+    // A mirror may end a reply early and cleanly. If it is the wrong bytes, the hash tells once they are all there.
+    if (reply.status === 206 && size < file.size) throw new Error('it stopped before the end');
     return hash;
   });
 }

@@ -56,6 +56,16 @@ test.each([
   expect(names()).toEqual([]);
 });
 
+test.each([
+  ['a sign-in page', false, (response) => response.end('<h1>Sign in</h1>'), 400],
+  ['a reply that ends early', true, (response, rest) => response.end(rest.subarray(0, 100)), 500],
+])('keeps what it has received through %s', async (_, ranges, send, kept) => {
+  const { hub, folder, download, names } = await setUp({ 'weights.part': bytes.subarray(0, 400) });
+  Object.assign(hub, { ranges, send });
+  await expect(download()).rejects.toMatchObject({ code: 'download-failed' });
+  expect([names(), readFileSync(join(folder, 'weights.part'))]).toEqual([['weights.part'], bytes.subarray(0, kept)]);
+});
+
 test('names the host and the cause of a failure', async () => {
   const { download } = await setUp({}, {});
   await expect(download()).rejects.toMatchObject({
