@@ -1,13 +1,19 @@
 // A skill's files. Their frame and every fork come from the plan, so a model writes only the instructions and code.
-import { fileOf, roundsOf } from './_plan.js';
+import { blocksIn, fileOf, roundsOf } from './_plan.js';
 
 const quoted = JSON.stringify;
 const titleOf = ({ name }) => name.replaceAll('-', ' ').replace(/^./u, (first) => first.toUpperCase());
 
-/** Models wrap their answer in a fence, or write the whole file. */
+/** Models wrap their answer in a fence, with a word before and after it, or write the whole file. */
 function instructionsIn(reply) {
-  const text = /^```(?:markdown|md)?\n(.*)\n```$/s.exec(reply.trim())?.[1] ?? reply;
-  return text.split('<!-- body -->').at(-1).trim();
+  const wrapped = /^(?:(?![-*\d]).*\n+)?```(?:markdown|md|text)?\n([^]*)\n```(\n+.*)?$/.exec(reply.trim());
+  // With words around it, the block may be a template that those words tell the model to fill in.
+  const text = wrapped && (/^1\. /m.test(wrapped[1]) || /^```[^]*```$/.test(wrapped[0])) ? wrapped[1] : reply;
+  return text
+    .split('<!-- body -->')
+    .at(-1)
+    .trim()
+    .replace(/^---\n\w+:.*?\n---\s*/s, '');
 }
 
 const bullets = (lines) => lines.map((each) => `- ${each}`).join('\n');
@@ -73,7 +79,8 @@ export const stepText = (step, reply) =>
   );
 
 export function functionText(step, reply) {
-  const code = (/```\w*\n(.*?)\n```/s.exec(reply)?.[1] ?? reply).trim();
+  const blocks = blocksIn(reply);
+  const code = (blocks.find((block) => block.includes('export default')) ?? blocks[0] ?? reply).trim();
   const settings = { description: step.description, input: givenTo(step).join(' '), output: step.returns };
   const missing = Object.entries(settings).filter(([key]) => !new RegExp(`^(export )?const ${key}\\b`, 'm').test(code));
   return `${missing.map(([key, value]) => `export const ${key} = ${quoted(value)};\n`).join('')}\n${code}\n`;

@@ -5,7 +5,18 @@ const MOST_FIELDS = 12;
 const NAME_LENGTH = 48;
 /** As in design.md, which a weak model may hand back. */
 const EXAMPLE = 'What it does, and when to use it.';
-const TYPES = ['string', 'text', 'number', 'integer', 'boolean', 'choice', 'file', 'folder'];
+/** With the other words that models use for each. Anything else is a string. */
+const TYPES = {
+  text: /^(text|textarea)$/,
+  number: /^(number|float|decimal)$/,
+  integer: /^int(eger)?$/,
+  boolean: /^bool(ean)?$/,
+  file: /^(file|pdf|csv|xlsx|docx|image|document|spreadsheet|文件)$/,
+  folder: /^(folder|directory|files|file\[\]|文件夹)$/,
+};
+const NOTHING = /^(none|null|nothing|n\/a|无)$/i;
+/** A string, or what JSON does not allow but models write: a comment, or a comma before the end. */
+const LOOSE = /("(?:[^"\\]|\\.)*")|\/\/.*|,(?=\s*(?:\/\/.*\n\s*)*[}\]])/g;
 /** They would be taken for the entry or passed over, or cannot be file names on Windows. */
 const RESERVED = /^(entry|skill|readme|license|changelog|con|prn|aux|nul|com\d|lpt\d)$/;
 
@@ -16,7 +27,20 @@ const line = (value, length = 300) =>
     .slice(0, length)
     .toWellFormed();
 
-const list = (value) => (Array.isArray(value) ? value : [value]).filter(Boolean);
+const list = (value) => (Array.isArray(value) ? value : [value]).filter((each) => each && !NOTHING.test(line(each)));
+
+/** Fields or steps, whether they come as records, as bare names, or as a map from their names. */
+function named(value) {
+  if (value?.constructor !== Object || typeof value.name === 'string')
+    return list(value).map((each) => (typeof each === 'string' ? { name: each } : each));
+  return Object.entries(value).map(([name, rest]) =>
+    typeof rest === 'string' ? { name, type: rest, description: rest } : { name, ...rest },
+  );
+}
+
+/** The code blocks of a reply, with any words around them left out. */
+export const blocksIn = (reply) =>
+  Array.from(reply.matchAll(/^ *```\w* *\r?\n(.*?)\r?\n *``` *$/gms), (block) => block[1]);
 
 function slug(value, joint = '-') {
   const words =
@@ -31,14 +55,14 @@ function slug(value, joint = '-') {
 
 function fieldOf(given) {
   const options = list(given.options)
-    .map((option) => line(option, 80))
+    .map((option) => line(option.value ?? option.label ?? option, 80))
     .filter(Boolean);
-  const type = TYPES.includes(given.type) && given.type !== 'choice' ? given.type : 'string';
+  const type = Object.keys(TYPES).find((each) => TYPES[each].test(line(given.type).toLowerCase())) ?? 'string';
   return {
     name: slug(given.name, '_'),
     type: options.length > 0 ? 'choice' : type,
     description: line(given.description),
-    required: given.required === true,
+    required: /^(true|yes)$/i.test(line(given.required)),
     ...(options.length > 0 && { options }),
   };
 }
@@ -47,8 +71,8 @@ const stepOf = (given) => ({
   name: slug(given.name),
   description: line(given.description) || line(given.name),
   returns: line(given.returns) || 'Its result, as text.',
-  code: given.kind === 'function',
-  after: list(given.after).map((name) => slug(name)),
+  code: /^(function|code|script)$/i.test(line(given.kind ?? given.type)),
+  after: list(given.after ?? given.depends_on ?? given.dependsOn).map((name) => slug(name)),
 });
 
 export const fileOf = ({ name, code }) => `${name}.${code ? 'js' : 'md'}`;
@@ -79,23 +103,34 @@ function faultOf({ name, description, inputs, steps }) {
   return roundsOf(steps) ? undefined : 'Some steps wait for each other in a circle.';
 }
 
+function objectIn(text) {
+  const braced = text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1);
+  try {
+    const { plan, skill, ...rest } = JSON.parse(braced.replace(LOOSE, '$1'));
+    return rest.description ? rest : (plan ?? skill ?? rest);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Returns `{ plan }`, or `{ fault }` in words for the model. */
 export function readPlan(reply) {
-  let given;
-  try {
-    given = JSON.parse(reply.slice(reply.indexOf('{'), reply.lastIndexOf('}') + 1));
-  } catch {
-    return { fault: 'It was not valid JSON.' };
-  }
+  const objects = [reply, ...blocksIn(reply)].map(objectIn).filter(Boolean);
+  const given = objects.findLast(({ description }) => description) ?? objects[0];
+  if (!given) return { fault: 'It was not valid JSON.' };
   const plan = {
     name: slug(given.name) || slug(given.title),
     title: line(given.title, 80) || line(given.name, 80),
     description: line(given.description),
     returns: line(given.returns) || 'The result, in plain words.',
     example: line(given.example, 1000),
-    inputs: list(given.inputs).map(fieldOf),
-    steps: list(given.steps).map(stepOf),
+    inputs: named(given.inputs).map(fieldOf),
+    steps: named(given.steps).map(stepOf),
   };
+  // Every step gets the fields, so none has to wait for one.
+  const isField = (name) =>
+    plan.inputs.some((field) => slug(field.name) === name) && !plan.steps.some((step) => step.name === name);
+  for (const step of plan.steps) step.after = step.after.filter((name) => !isField(name));
   const fault = faultOf(plan);
   return fault ? { fault } : { plan };
 }

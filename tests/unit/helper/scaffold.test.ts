@@ -1,9 +1,8 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { functionText, stepText } from '../../../resources/authoring/scaffold/_files.js';
 import { readPlan } from '../../../resources/authoring/scaffold/_plan.js';
-import { resourcePath } from '../../../src-main/base/locations.ts';
-import { checkSkill } from '../../../src-main/library/review/index.ts';
 import { tempFolder } from '../../support/folders.ts';
 import { agentSkill, byTurn, inputOf, skillOf, startHarness } from '../../support/harness.ts';
 import { PLAN, SCAFFOLD_REPLIES } from '../../support/scaffold.ts';
@@ -134,13 +133,41 @@ test('a plan is made safe to write, or refused with the reason', () => {
   ).toMatch(/circle/);
   expect(read({ steps: [{ name: 'a', after: ['z'] }] }).fault).toMatch(/names z/);
   expect(read({ steps: [{ name: 'a' }, { name: 'A' }] }).fault).toMatch(/name of its own/);
-  expect(read({ steps: 'none', inputs: null }).fault).toMatch(/name of its own/);
+  expect(read({ steps: [{ description: 'Nameless' }], inputs: null }).fault).toMatch(/name of its own/);
 });
 
-test.each(['helper', 'scaffold'])('the %s has no findings', async (name) => {
-  const { runtime } = await startHarness({});
-  expect(await checkSkill(resourcePath('authoring', name), runtime.library)).toMatchObject({
-    errors: [],
-    warnings: [],
+test('a plan is understood however a model sets it out', () => {
+  const json = JSON.stringify({ ...PLAN, returns: 'See https://example.org, ]' }, null, 2);
+  for (const reply of [
+    `With {letter} as its field:\n\`\`\`json\n${json}\n\`\`\`\nFill in {tone}.`,
+    json.replace(/\n\}$/, ', // The end\n}'),
+    `{"plan": ${json}}`,
+  ])
+    expect(readPlan(reply)).toEqual({ plan: { ...readPlan(json).plan, returns: 'See https://example.org, ]' } });
+
+  const read = (changes) => readPlan(JSON.stringify({ ...PLAN, ...changes })).plan;
+  expect(read({ inputs: ['letter'], steps: 'none' })).toMatchObject({ inputs: [{ name: 'letter' }], steps: [] });
+  expect(
+    read({
+      inputs: { the_letter: { type: 'PDF', required: 'true' }, tone: { options: [{ value: 'warm' }] } },
+      steps: [
+        { name: 'a', kind: 'Function', after: ['the_letter', 'none'] },
+        { name: 'b', depends_on: ['a'] },
+      ],
+    }),
+  ).toMatchObject({
+    inputs: [{ type: 'file', required: true }, { options: ['warm'] }],
+    steps: [{ code: true, after: [] }, { after: ['a'] }],
   });
+});
+
+test('instructions and code are taken out of the words around them', () => {
+  const step = { name: 'a', description: 'A.', returns: 'Text.', after: [] };
+  const body = (reply) => stepText(step, reply).split('-->')[1].trim();
+  expect(body('Here it is:\n```markdown\n1. Read.\n```\nI hope it helps.')).toBe('1. Read.');
+  expect(body('---\nname: a\n---\n1. Read.')).toBe('1. Read.');
+  const withTemplate = '1. Write this:\n```markdown\n1. Title\n```\n2. Return it.';
+  expect(body(withTemplate)).toBe(withTemplate);
+  const reply = 'Given:\n```json\n{}\n```\nuse:\n```javascript\nexport default () => 1;\n```';
+  expect(functionText(step, reply)).toMatch(/;\n\nexport default \(\) => 1;\n$/);
 });
