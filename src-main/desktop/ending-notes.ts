@@ -1,6 +1,6 @@
 import type { RunSummary } from '../runs/types.ts';
 import type { Note, Notifier } from './notifier.ts';
-import { type Act, caption } from './request-view.ts';
+import { type Act, caption, pageOfRun } from './request-view.ts';
 
 const KEPT = 5;
 /** Failures that follow from the person's own "no". */
@@ -33,7 +33,7 @@ export class EndingNotes {
 
   async announce(run: RunSummary): Promise<void> {
     const outcome = outcomeOf(run);
-    if (outcome) await this.show(`${outcome}: ${run.title}`, run.failure?.message ?? run.summary, `/runs/${run.id}`);
+    if (outcome) await this.show(`${outcome}: ${run.title}`, run.failure?.message ?? run.summary, pageOfRun(run));
   }
 
   async show(title: string, body: string, route: string): Promise<void> {

@@ -1,5 +1,6 @@
 import { oneLine } from '../base/text.ts';
 import type { Answer, InboxRequest } from '../inbox/types.ts';
+import type { RunSummary } from '../runs/types.ts';
 
 /** What a button does. */
 export type Act =
@@ -7,6 +8,14 @@ export type Act =
   | { type: 'open'; route?: string }
   | { type: 'link'; url: string }
   | { type: 'automation'; id: string; verb: 'run' | 'pause' | 'resume' };
+
+const OWN_PAGES = new Map([
+  ['@helper', '/chat/'],
+  ['@scaffold', '/studio/new?draft='],
+]);
+
+/** A conversation and a skill's draft are runs with pages of their own. */
+export const pageOfRun = ({ id, skill }: RunSummary): string => `${OWN_PAGES.get(skill) ?? '/runs/'}${id}`;
 
 export interface Button {
   label: string;

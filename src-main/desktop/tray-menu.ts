@@ -1,7 +1,7 @@
 import type { InboxRequest } from '../inbox/types.ts';
 import type { Automation } from '../runs/automations/types.ts';
 import type { RunSummary } from '../runs/types.ts';
-import { type Act, caption, COLUMNS, viewRequest } from './request-view.ts';
+import { type Act, caption, COLUMNS, pageOfRun, viewRequest } from './request-view.ts';
 
 const MOST_REQUESTS = 8;
 const MOST_RUNS = 5;
@@ -34,9 +34,10 @@ function requestEntry(request: InboxRequest): MenuEntry {
   ]);
 }
 
-function runEntry({ id, title, status, paused }: RunSummary): MenuEntry {
+function runEntry(run: RunSummary): MenuEntry {
+  const { title, status, paused } = run;
   const state = paused ? 'Paused' : status === 'waiting' ? 'Waiting' : 'Working';
-  return entry(`${state}: ${caption(title, COLUMNS)}`, { type: 'open', route: `/runs/${id}` });
+  return entry(`${state}: ${caption(title, COLUMNS)}`, { type: 'open', route: pageOfRun(run) });
 }
 
 function automationEntry({ id, name, state, trigger, trouble }: Automation): MenuEntry {

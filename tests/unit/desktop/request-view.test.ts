@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { viewRequest } from '../../../src-main/desktop/request-view.ts';
 import { trayMenu } from '../../../src-main/desktop/tray-menu.ts';
 import { fitAnswer } from '../../../src-main/inbox/answers.ts';
+import { pageOfRun } from '../../../src-renderer/shared/routes.ts';
 import { request } from './requests.ts';
 
 const labels = (fields, platform = 'linux') => viewRequest(request(fields), platform).buttons.map(({ label }) => label);
@@ -106,6 +107,11 @@ describe('the tray menu', () => {
   test('offers Review for what cannot be read whole', () => {
     const [, { submenu }] = trayMenu([request({ body: 'word '.repeat(80) })], []);
     expect(labelsOf(submenu).slice(-3)).toEqual(['-', 'Review', 'Reject']);
+  });
+
+  test.each(['@helper', '@scaffold', 'tidy'])('leads to the page that the window has for a run of %s', (skill) => {
+    const run = { id: 'a1', skill, title: 'Job', status: 'running', paused: false };
+    expect(trayMenu([], [run]).find(({ label }) => label === 'Working: Job').act.route).toBe(pageOfRun(run));
   });
 
   test('stays short however much is open', () => {
