@@ -14,11 +14,17 @@ import { isInstall } from './status.ts';
 const props = defineProps<{ run: RunState; root: BranchView }>();
 
 const controls = useRunControls(props.run.id);
+/** Code that passes on a model's failure keeps only its words, and the remedy goes by its kind. */
+const failure = computed(() => {
+  const own = props.root.failure;
+  if (own?.code !== 'job-failed') return own;
+  const below = Array.from(props.run.branches.values(), (branch) => branch.failure);
+  return below.findLast((each) => each && faultTitle(each) && own.message.endsWith(each.message)) ?? own;
+});
 const remedy = computed(() => {
-  const { failure } = props.root;
-  if (!failure || isInstall(props.run)) return undefined;
-  if (['bad-key', 'no-model', 'no-credit'].includes(failure.code)) return 'settings';
-  if (faultTitle(failure) || failure.code === 'repeating') return 'model';
+  if (!failure.value || isInstall(props.run)) return undefined;
+  if (['bad-key', 'no-model', 'no-credit'].includes(failure.value.code)) return 'settings';
+  if (faultTitle(failure.value) || failure.value.code === 'repeating') return 'model';
   return props.root.status === 'failed' && !props.run.skill.startsWith('@') ? 'skill' : undefined;
 });
 </script>
@@ -35,10 +41,10 @@ const remedy = computed(() => {
     }}</AppButton>
   </AppCallout>
   <AppCallout
-    v-else-if="root.failure"
+    v-else-if="failure"
     :tone="root.status === 'failed' ? 'danger' : 'neutral'"
-    :title="faultTitle(root.failure) ?? t(root.status === 'failed' ? 'runs.failed' : 'runs.stopped')"
-    :text="root.failure.message"
+    :title="faultTitle(failure) ?? t(root.status === 'failed' ? 'runs.failed' : 'runs.stopped')"
+    :text="failure.message"
   >
     <AppButton v-if="remedy === 'settings'" primary compact @click="$router.push('/settings?section=models')">{{
       t('common.openSettings')
