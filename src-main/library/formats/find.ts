@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { errorCode } from '../../base/problem.ts';
+import { errorCode, Problem } from '../../base/problem.ts';
 import { fileAt } from '../locate.ts';
 import { entryOf, statOf } from '../paths.ts';
 import { readSkillFile } from '../read.ts';
@@ -11,6 +11,10 @@ export async function findSkill(library: SkillLibrary, ref: string, cwd: string)
   try {
     return await library.load(ref, { cwd });
   } catch (error) {
+    if (errorCode(error) === 'skill-not-found' && statOf(resolve(cwd, ref))?.isDirectory()) {
+      const message = `The folder ${ref} has no entry.md, SKILL.md or workflow.yaml. Add one, or name a file in it.`;
+      throw new Problem('skill-not-found', message, { cause: error });
+    }
     if (errorCode(error) !== 'skill-invalid') throw error;
     const listed = (await library.list()).find(({ id, name }) => [id, fold(name)].includes(fold(ref)));
     const path = listed?.path ?? fileAt(cwd, ref);

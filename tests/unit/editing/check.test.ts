@@ -126,6 +126,10 @@ test('lines count from the top of the file, whatever its front matter and line e
   expect(await found({ 'entry.md': text, 'a.md': leaf })).toEqual([`P2 entry.md:${BODY_LINE + 3}`]);
 });
 
+test('a folder of steps without an entry is told what it lacks', async () => {
+  await expect(check({ 'a.md': leaf, 'b.md': leaf })).rejects.toThrow('has no entry.md');
+});
+
 test('a step that cannot run is an error in its own file', async () => {
   const { errors } = await check({ ...withA(fork('a.md')), 'a.md': '---\nname: a\ninputs: [\n---\nText' });
   expect(places(errors)).toEqual(['skill-invalid a.md:3']);
