@@ -4,6 +4,7 @@ import { throttle } from '../base/waiting.ts';
 import { ROOT } from '../engine/events.ts';
 import { type Output, type Session, tell } from './action.ts';
 import { describeChanges, describeRequest, describeRun, howToAnswer } from './format.ts';
+import { Tallies } from './tallies.ts';
 
 const PROGRESS_MS = 200;
 const STATES = { running: 'started', completed: 'done', failed: 'failed', cancelled: 'stopped' };
@@ -19,6 +20,7 @@ interface Manner {
 /** Tells of each branch as it starts and ends, and puts each question to the person. Returns its own undo. */
 function narrate({ runtime, invoke, interactive }: Session, id: string, stop: () => void, manner: Manner): () => void {
   const states = new Map<string, string>();
+  const tallies = new Tallies();
   const told = new Set<string>();
   let prompt: { id: string; controller: AbortController } | undefined;
   let seq = manner.quiet ? runtime.history.detail(id).seq : 0;
@@ -50,7 +52,11 @@ function narrate({ runtime, invoke, interactive }: Session, id: string, stop: ()
       return;
     }
     seq = run.seq;
-    for (const { id: branch, status, title } of branches) {
+    for (const view of branches) {
+      const { id: branch, status, title } = view;
+      if (tallies.covers(view)) continue;
+      const tally = tallies.news(view);
+      if (tally) tell(`${branch}  ${tally}`);
       const isNews = states.get(branch) !== status && !(manner.quiet && branch === ROOT);
       if (isNews) tell(`${branch}  ${title}: ${STATES[status]}`);
       states.set(branch, status);

@@ -1,4 +1,5 @@
 import { oneLine } from '../base/text.ts';
+import { asText } from '../flow/templates.ts';
 import type { BranchView } from './branch-view.ts';
 import type { JournalEvent } from './events.ts';
 
@@ -16,7 +17,22 @@ const SNIPPET = 200;
 /** Of turns, errors, groups and branches in a group, a model is shown this many. */
 const SHOWN = 30;
 
+/** A flow's turns are its steps: the tool is the node, and the arguments are its key, which names the item and try. */
+function stepLog(events: JournalEvent[]): TurnEntry[] {
+  return events
+    .flatMap((recorded) => (recorded.type === 'flow.advanced' && 'key' in recorded.event ? recorded.event : []))
+    .map((report, turnIdx) => ({
+      turnIdx,
+      toolName: report.key.replace(/^.*:\d+\/\d+\/|:\d+$/g, ''),
+      toolArgsSummary: report.key,
+      assistantSnippet: oneLine(report.type === 'done' ? asText(report.value) : `Error: ${report.message}`, SNIPPET),
+      promptTokens: 0,
+      completionTokens: 0,
+    }));
+}
+
 export function turnLog(events: JournalEvent[]): TurnEntry[] {
+  if (events.some(({ type }) => type === 'flow.advanced')) return stepLog(events);
   return events
     .filter((event) => event.type === 'model.replied')
     .map(({ key, message, usage }) => ({
@@ -29,10 +45,11 @@ export function turnLog(events: JournalEvent[]): TurnEntry[] {
     }));
 }
 
-/** The branches that were forked with no wait between them, group by group. */
+/** The branches that were forked with no wait between them, group by group. Those of a flow are one group. */
 export function forkedHandles(events: JournalEvent[]): string[][] {
   const groups: string[][] = [[]];
   for (const event of events) {
+    if (event.type === 'flow.advanced') groups.at(-1)?.push(...(event.collected ?? []));
     if (event.type !== 'tool.finished') continue;
     if (event.forked) groups.at(-1)?.push(event.forked);
     if (event.collected) groups.push([]);

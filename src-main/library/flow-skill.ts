@@ -20,7 +20,7 @@ const FORM_TYPES: Record<ValueType, InputField['type']> = {
   ...{ file: 'file', folder: 'folder' },
 };
 
-function formField(input: StartConfig['inputs'][number]): InputField {
+export function formField(input: StartConfig['inputs'][number]): InputField {
   const { name, type, description = '', required, options } = input;
   const field: InputField = { name, type: FORM_TYPES[type], description, required: required !== false };
   if (input.default) field.default = input.default;

@@ -4,8 +4,7 @@ import { Problem } from '../base/problem.ts';
 import { cloneTree } from '../workspace/attachments.ts';
 import { statIfThere } from '../workspace/paths.ts';
 import { type BranchResult, branchResults } from './branch-results.ts';
-import type { History } from './history.ts';
-import { transcript } from './transcript.ts';
+import { type Records, transcript } from './transcript.ts';
 
 export const META_FILE = '_meta.json';
 export const RESULT_FILE = '_result.json';
@@ -40,7 +39,8 @@ export async function writeResultTree(folder: string, result: BranchResult): Pro
 }
 
 /** The result tree, a transcript and the result's files. Only an earlier export of the same run is written over. */
-export async function exportRun(history: History, runId: string, folder: string): Promise<void> {
+export async function exportRun(records: Records, runId: string, folder: string): Promise<void> {
+  const { history } = records;
   const result = branchResults(history, runId);
   const existing = await statIfThere(folder);
   const isFree = !existing || (!existing.isFile() && (await readdir(folder)).length === 0);
@@ -48,7 +48,7 @@ export async function exportRun(history: History, runId: string, folder: string)
     throw new Problem('folder-in-use', `${folder} is not an empty folder. Choose a new or empty one.`);
   }
   await writeResultTree(folder, result);
-  await writeFile(join(folder, 'transcript.md'), transcript(history, runId));
+  await writeFile(join(folder, 'transcript.md'), transcript(records, runId));
   const workspace = history.workspace(runId);
   for (const { path } of result.artifacts) {
     if (!(await statIfThere(path))) continue;

@@ -1,6 +1,15 @@
 import type { JournalEvent } from '../engine/events.ts';
 import { formatSpending } from '../engine/usage.ts';
+import type { Flow } from '../flow/format.ts';
+import type { Store } from '../store/store.ts';
+import { pinnedFlow } from './debug/happenings.ts';
+import { stepTeller } from './debug/step-words.ts';
 import type { History } from './history.ts';
+
+export interface Records {
+  history: History;
+  store: Store;
+}
 
 /** A fence longer than any in the text, so that the text stays text. */
 function fenced(text: string): string {
@@ -9,9 +18,11 @@ function fenced(text: string): string {
   return `${fence}\n${text}\n${fence}`;
 }
 
-function* describe(events: JournalEvent[]): Generator<string> {
+function* describe(events: JournalEvent[], flow: Flow | undefined): Generator<string> {
   const calls = new Map<string, { name: string; arguments: string }>();
+  const tell = flow && stepTeller(flow);
   for (const event of events) {
+    for (const { line, text } of tell?.(event) ?? []) yield text ? `${line}\n\n${fenced(text)}` : line;
     switch (event.type) {
       case 'branch.started':
         if (event.input) yield `**Input**\n\n${fenced(event.input)}`;
@@ -52,11 +63,12 @@ function* describe(events: JournalEvent[]): Generator<string> {
 }
 
 /** A run in Markdown, one branch after another. */
-export function* transcript(history: History, runId: string): Generator<string> {
+export function* transcript({ history, store }: Records, runId: string): Generator<string> {
   const { title, status, createdAt, usage, branches } = history.detail(runId);
   yield `# ${title}\n\nRun ${runId}, started ${new Date(createdAt).toISOString()}: ${status}. ${formatSpending(usage)}.\n\n`;
   for (const branch of branches) {
     yield `## ${branch.id}: ${branch.title}\n\n`;
-    for (const part of describe(history.events(runId, branch.id))) yield `${part}\n\n`;
+    const flow = branch.kind === 'flow' ? pinnedFlow(store, runId, branch.id).flow : undefined;
+    for (const part of describe(history.events(runId, branch.id), flow)) yield `${part}\n\n`;
   }
 }

@@ -120,10 +120,10 @@ export const runCommands = {
   'runs.export': command(
     PEOPLE,
     { id, folder: path, inside: z.boolean().optional() },
-    async ({ id, folder, inside }, { history }) => {
+    async ({ id, folder, inside }, { history, store }) => {
       const { exportRun } = await import('../../runs/export.ts');
       const target = resolve(folder, inside ? `skillbook-run-${history.row(id).id}` : '');
-      await exportRun(history, id, target);
+      await exportRun({ history, store }, id, target);
       return target;
     },
   ),

@@ -1,12 +1,15 @@
 <script setup lang="ts">
 import { CircleAlert, TriangleAlert } from '@lucide/vue';
 import { useEventListener } from '@vueuse/core';
-import { computed, nextTick, onMounted, ref, shallowRef, useTemplateRef } from 'vue';
+import { computed, nextTick, ref, shallowRef, useTemplateRef, watch } from 'vue';
 import { useRouter } from 'vue-router';
 import type { NodeType, OutputOf } from '../../../src-main/api/types.ts';
 import { t } from '../../i18n.ts';
 import { tell } from '../../shared/actions.ts';
 import { skillRoute } from '../../shared/routes.ts';
+import { provideBreakpoints } from '../debug/breakpoints.ts';
+import DebugActions from '../debug/DebugActions.vue';
+import StepTools from '../debug/StepTools.vue';
 import type { StepMark } from './canvas/drawing.ts';
 import FlowCanvas from './canvas/FlowCanvas.vue';
 import ChoicePopup from './ChoicePopup.vue';
@@ -21,16 +24,21 @@ import SaveTrouble from './SaveTrouble.vue';
 import StepPalette from './StepPalette.vue';
 import { STEP_ICONS, STEP_TYPES } from './words.ts';
 
-const props = defineProps<{ opened: OutputOf<'flows.open'> }>();
+const props = defineProps<{
+  opened: OutputOf<'flows.open'>;
+  /** The debugger is shown instead. What can be undone is kept. */
+  aside: boolean;
+}>();
 
 const router = useRouter();
 const editor = provideEditor(props.opened);
-const { flow, selected, check, edit } = editor;
+const { flow, selected, current, check, edit } = editor;
+provideBreakpoints(() => editor.file.id);
 const canvas = useTemplateRef('canvas');
 const panel = useTemplateRef('panel');
 const listsProblems = ref(false);
 const adding = shallowRef<{ spot?: Spot; point: Point }>();
-onMounted(() => canvas.value?.focus());
+watch(canvas, (shown) => shown?.focus(), { flush: 'post' });
 
 const marks = computed(() => {
   const { errors = [], warnings = [] } = check.data.value?.report ?? {};
@@ -79,14 +87,18 @@ function tidy() {
   void canvas.value?.frame();
 }
 
-async function run() {
+/** Saves the flow, and says so if it cannot run. */
+async function ready(): Promise<boolean> {
   await editor.settled();
   await Promise.all([editor.save(), check.refresh()]);
-  if (editor.fault.value) return;
-  if (!check.data.value?.report.errors.length) return router.push(skillRoute(editor.file.id));
+  if (editor.fault.value) return false;
+  if (!check.data.value?.report.errors.length) return true;
   listsProblems.value = true;
   tell(t('flows.toolbar.fixFirst'), 'danger');
+  return false;
 }
+
+const run = async () => (await ready()) && router.push(skillRoute(editor.file.id));
 
 const remove = () => editor.remove(canvas.value?.selectedEdges());
 const offerStep = () => (adding.value = { point: canvas.value?.pointAt(selected.value[0]) ?? { x: 0, y: 0 } });
@@ -108,6 +120,7 @@ const SHORTCUTS: Record<string, (event: KeyboardEvent) => unknown> = {
 };
 
 useEventListener('keydown', (event) => {
+  if (props.aside) return;
   const target = event.target as HTMLElement;
   const isShortcut = event.ctrlKey || event.metaKey;
   const isForText = target.closest('input, textarea, [contenteditable], [role=dialog]');
@@ -121,8 +134,8 @@ useEventListener('keydown', (event) => {
 </script>
 
 <template>
-  <main class="editor">
-    <FlowToolbar @tidy="tidy" @run="run" />
+  <main v-if="!aside" class="editor">
+    <FlowToolbar @tidy="tidy" @run="run"><DebugActions :id="editor.file.id" :ready /></FlowToolbar>
     <SaveTrouble />
     <div class="bench">
       <StepPalette :types @choose="editor.add" />
@@ -141,7 +154,9 @@ useEventListener('keydown', (event) => {
         />
         <ProblemList v-model:open="listsProblems" @go="openSettings" />
       </div>
-      <FlowPanel ref="panel" @leave="canvas?.focus()" />
+      <FlowPanel ref="panel" @leave="canvas?.focus()"
+        ><StepTools v-if="current" :skill="editor.file.id" :node="current.node" :ready
+      /></FlowPanel>
     </div>
     <ChoicePopup
       v-if="adding"

@@ -1,15 +1,17 @@
 <script setup lang="ts">
 import { RotateCw, Square, StepForward } from '@lucide/vue';
-import { computed, watch } from 'vue';
+import { computed, defineAsyncComponent, watch } from 'vue';
 import type { BranchView, Draft, JournalEvent } from '../../../src-main/api/types.ts';
 import { n, t } from '../../i18n.ts';
 import { invoke } from '../../shared/bridge.ts';
 import AppButton from '../../shared/components/AppButton.vue';
+import AppCallout from '../../shared/components/AppCallout.vue';
 import AppDisclosure from '../../shared/components/AppDisclosure.vue';
 import LoadState from '../../shared/components/LoadState.vue';
 import { cost } from '../../shared/format.ts';
 import { useFirst } from '../../shared/lists.ts';
 import { useLive } from '../../shared/live.ts';
+import { isFlowStep } from '../debug/answers.ts';
 import { useRunControls } from '../runs/controls.ts';
 import type { RunState } from '../runs/run-state.ts';
 import { isLive, isUnfinished } from '../runs/status.ts';
@@ -17,14 +19,23 @@ import { entriesOf, keyOf } from './entries.ts';
 import LaneEntry from './LaneEntry.vue';
 import ModelReply from './ModelReply.vue';
 
-const props = defineProps<{ run: RunState; view: BranchView; draft?: Draft }>();
+const FlowSteps = defineAsyncComponent(() => import('../debug/FlowSteps.vue'));
+
+const props = defineProps<{
+  run: RunState;
+  view: BranchView;
+  draft?: Draft;
+  refusal?: string;
+  /** It is shown within a flow's step, which has controls of its own. */ inStep?: boolean;
+}>();
 
 const controls = useRunControls(props.run.id);
 
 async function readOn(known: JournalEvent[] = []): Promise<JournalEvent[]> {
   const events = [...known];
+  const command = props.view.kind === 'flow' ? 'flows.events' : 'runs.events';
   for (let more = true; more;) {
-    const page = await invoke('runs.events', { id: props.run.id, branch: props.view.id, afterSeq: events.at(-1)?.seq });
+    const page = await invoke(command, { id: props.run.id, branch: props.view.id, afterSeq: events.at(-1)?.seq });
     events.push(...page.events);
     more = page.more;
   }
@@ -53,6 +64,7 @@ const tokens = computed(() => {
   <div class="stack detail">
     <LoadState v-if="!events || fault" :fault @retry="refresh" />
     <LaneEntry v-if="entries[0]" :entry="entries[0]" :run :kind="view.kind" :live />
+    <FlowSteps v-if="view.kind === 'flow'" :run :view />
     <AppButton v-if="next" class="start" compact @click="more">{{ t('timeline.earlier', next) }}</AppButton>
     <LaneEntry
       v-for="entry in shown"
@@ -60,9 +72,11 @@ const tokens = computed(() => {
       :entry
       :run
       :kind="view.kind"
+      :is-step="isFlowStep(view, run)"
       :live="live && (entry.type !== 'job' || entry.seq > lastEnding)"
     />
     <ModelReply v-if="draft && live" :text="draft.text" :reasoning="draft.reasoning" />
+    <AppCallout v-if="refusal" tone="warning" :title="t('debug.sentBackWhy')" :text="refusal" />
 
     <footer class="cluster">
       <AppDisclosure v-if="view.model" class="grow" :label="t('timeline.usage.label')">
@@ -71,7 +85,7 @@ const tokens = computed(() => {
         </p>
       </AppDisclosure>
       <span v-else class="grow" />
-      <template v-if="view.parent">
+      <template v-if="view.parent && !inStep">
         <AppButton v-if="view.status === 'running'" compact :icon="Square" @click="controls.stop(view.id)">{{
           t('timeline.stop')
         }}</AppButton>

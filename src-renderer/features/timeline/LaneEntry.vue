@@ -14,6 +14,8 @@ import type { EventOf, SkillKind } from '../../../src-main/api/types.ts';
 import { t } from '../../i18n.ts';
 import MarkdownText from '../../shared/components/MarkdownText.vue';
 import { countWords } from '../changes/words.ts';
+import { fieldsIn } from '../debug/answers.ts';
+import ValueList from '../debug/ValueList.vue';
 import ResultText from '../runs/ResultText.vue';
 import type { RunState } from '../runs/run-state.ts';
 import CallGroup from './CallGroup.vue';
@@ -30,12 +32,12 @@ const NOTES = {
   'limit.raised': 'timeline.raised',
 };
 
-defineProps<{ entry: Entry; run: RunState; kind: SkillKind; live: boolean }>();
+defineProps<{ entry: Entry; run: RunState; kind: SkillKind; live: boolean; isStep?: boolean }>();
 
 function givenText({ input, args }: EventOf<'branch.started'>): string {
-  const fields = Object.entries(args).map(
-    ([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
-  );
+  const fields = Object.entries(args)
+    .filter(([, value]) => !Array.isArray(value) || value.length > 0)
+    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`);
   return [input.trim(), ...fields].filter(Boolean).join('\n');
 }
 </script>
@@ -67,7 +69,8 @@ function givenText({ input, args }: EventOf<'branch.started'>): string {
     <template #more><JobOutput :run-id="run.id" :logs="entry.logs" :result="entry.result" :live /></template>
   </EntryLine>
   <EntryLine v-else-if="entry.type === 'branch.ended'" :icon="Flag" :text="t(`timeline.ended.${entry.status}`)">
-    <ResultText v-if="entry.status === 'completed'" :text="entry.summary" :kind />
+    <ValueList v-if="isStep && fieldsIn(entry.summary)" :values="fieldsIn(entry.summary) ?? []" readable />
+    <ResultText v-else-if="entry.status === 'completed'" :text="entry.summary" :kind />
     <p v-else class="verbatim">{{ entry.summary }}</p>
   </EntryLine>
   <EntryLine v-else-if="entry.type === 'person.said'" :icon="User" :text="t('timeline.said')">

@@ -4,6 +4,7 @@ import type { BranchView, Draft } from '../../../src-main/api/types.ts';
 import { t } from '../../i18n.ts';
 import AppButton from '../../shared/components/AppButton.vue';
 import { cost, duration } from '../../shared/format.ts';
+import { flowWords } from '../debug/answers.ts';
 import StateIcon from '../runs/StateIcon.vue';
 import { LOOKS, type State } from '../runs/status.ts';
 import { activityWords } from './words.ts';
@@ -15,6 +16,9 @@ defineProps<{
   background: boolean;
   namesake: boolean;
   draft?: Draft;
+  /** It is a step of a flow, and where its answer was not accepted, why. */
+  isStep: boolean;
+  refusal?: string;
   /** Its place on the shared axis, from 0 to 1. */
   from: number;
   to: number;
@@ -47,11 +51,12 @@ defineEmits<{ toggle: []; stop: [] }>();
           <span v-if="view.reused" class="tag tone-neutral" :title="t('timeline.reusedHint')">{{
             t('timeline.reused')
           }}</span>
+          <span v-if="refusal" class="tag tone-warning">{{ t('debug.sentBack') }}</span>
           <span v-if="background" class="tag tone-accent">{{ t('timeline.background') }}</span><span
             class="truncate small"
             :class="state === 'waiting' || state === 'failed' ? 'toned' : 'muted'"
           >
-            {{ activityWords(view, state, draft) }}
+            {{ refusal ?? flowWords(view, state, isStep) ?? activityWords(view, state, draft) }}
           </span></span
         >
       </span>

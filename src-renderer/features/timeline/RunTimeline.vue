@@ -5,6 +5,8 @@ import { useClock } from '../../shared/clock.ts';
 import PageSection from '../../shared/components/PageSection.vue';
 import PageTurner from '../../shared/components/PageTurner.vue';
 import SegmentedChoice from '../../shared/components/SegmentedChoice.vue';
+import { isFlowStep, useRefusals } from '../debug/answers.ts';
+import FlowTallies from '../debug/FlowTallies.vue';
 import { useRunControls } from '../runs/controls.ts';
 import type { RunState } from '../runs/run-state.ts';
 import { isLive } from '../runs/status.ts';
@@ -34,6 +36,10 @@ const lanes = computed(() => {
 const filter = ref<(typeof FILTERS)[number]>('all');
 const page = ref(0);
 const shown = computed(() => lanes.value[filter.value].slice(page.value * PAGE, (page.value + 1) * PAGE));
+const refusalOf = useRefusals(
+  () => props.run,
+  () => shown.value.map(({ view }) => view),
+);
 
 // A lone branch at work opens by itself, until there are lanes or a result to look at instead.
 const opened = reactive(new Map<string, boolean>());
@@ -49,6 +55,7 @@ const axis = computed(() => axisOf(branches.value.values(), branches.value.get('
 </script>
 
 <template>
+  <FlowTallies :run />
   <PageSection :title="t('timeline.title')">
     <template #actions>
       <SegmentedChoice
@@ -69,6 +76,8 @@ const axis = computed(() => axisOf(branches.value.values(), branches.value.get('
           :view
           :state="laneState(view, run)"
           :draft="draftOf(view)"
+          :is-step="isFlowStep(view, run)"
+          :refusal="refusalOf(view)"
           :from="axis.place(view.startedAt)"
           :to="axis.place(view.endedAt ?? end)"
           :until="view.endedAt ?? (isLive(run) ? end : undefined)"
@@ -76,7 +85,14 @@ const axis = computed(() => axisOf(branches.value.values(), branches.value.get('
           @toggle="opened.set(view.id, !isOpen(view.id))"
           @stop="controls.stop(view.id)"
         />
-        <LaneDetail v-if="isOpen(view.id)" :run :view :draft="draftOf(view)" @click="opened.set(view.id, true)" />
+        <LaneDetail
+          v-if="isOpen(view.id)"
+          :run
+          :view
+          :draft="draftOf(view)"
+          :refusal="refusalOf(view)"
+          @click="opened.set(view.id, true)"
+        />
       </li>
       <li v-if="!shown.length" class="row muted">{{ t('timeline.noneLeft') }}</li>
     </ul>

@@ -3,6 +3,7 @@ import { Plus } from '@lucide/vue';
 import { Handle, Position, useVueFlow } from '@vue-flow/core';
 import { computed, watch } from 'vue';
 import { t } from '../../../i18n.ts';
+import BreakpointDot from '../../debug/BreakpointDot.vue';
 import { handleWords, STEP_ICONS, summaryOf } from '../words.ts';
 import { type StepData, useSurface } from './drawing.ts';
 
@@ -52,6 +53,7 @@ watch(
         <span class="truncate small muted">{{ summary }}</span>
       </span>
     </div>
+    <BreakpointDot :node />
     <span v-if="mark" class="tag figure mark" :title="mark.title">
       <component :is="mark.icon" v-if="mark.icon" :class="{ spin: mark.busy }" />{{ mark.text }}
     </span>
