@@ -29,13 +29,14 @@ export function stepSkill(branch: Branch, { fields, tools }: Prompt): Skill {
   return known.get(key) as Skill;
 }
 
-/** A flow with no form can be told what it is about only in free text and attachments, so its steps get those. */
-export function stepTask(branch: Branch, effect: Prompt, { input }: Task): Task {
+/** Every step is told what the person typed beside the form, unless that only filled the form. */
+export function stepTask(branch: Branch, effect: Prompt, { input, args }: Task): Task {
   const { skill, context } = branch;
   const isAlone = effect.files.length === 0 && effect.tools !== 'none' && !effect.loop;
+  const filledForm = skill.inputs.length > 0 && (/^\s*\{/.test(input) || Object.values(args).includes(input));
   const parts = [
     promptText(effect),
-    skill.inputs.length === 0 && input.trim() && `The person said:\n${input.trim()}`,
+    !filledForm && input.trim() && `The person said:\n${input.trim()}`,
     isAlone && attachedText(context.attachments),
   ];
   return { title: effect.title, input: parts.filter(Boolean).join('\n\n'), args: { files: effect.files } };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { path } from './file-step.ts';
 import { content, save } from './saving.ts';
-import { defineTool } from './tool.ts';
+import { asJson, defineTool } from './tool.ts';
 
 const TABLE_FILE = /^[^\n]+\.(csv|tsv|xls[xmb]?|ods)$/i;
 
@@ -28,4 +28,16 @@ const draw_chart = defineTool({
   },
 });
 
-export const documentTools = { draw_chart };
+const read_pieces = defineTool({
+  description: 'The whole text of a document, in pieces that are small enough for one step.',
+  input: z.object({ path, bytes: z.number().int().min(100).default(12_000) }),
+  needsFiles: true,
+  codeOnly: true,
+  async run({ path, bytes }, { context: { workspace }, skillFolders, signal }) {
+    const { readDocumentPieces } = await import('../../workspace/documents/read/index.ts');
+    const file = await workspace.contentOf(await workspace.find(path, skillFolders));
+    return asJson(await readDocumentPieces(file, bytes, signal));
+  },
+});
+
+export const documentTools = { draw_chart, read_pieces };

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Problem } from '../../base/problem.ts';
 import { clip } from '../../base/text.ts';
 import { statIfThere } from '../../workspace/paths.ts';
+import { describe_table } from './describe-table.ts';
 import { check, page, path } from './file-step.ts';
 import { asJson, defineTool } from './tool.ts';
 
@@ -53,4 +54,4 @@ const query_table = defineTool({
   },
 });
 
-export const tableTools = { query_table };
+export const tableTools = { query_table, describe_table };

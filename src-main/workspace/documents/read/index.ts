@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { Problem } from '../../../base/problem.ts';
 import { noSuchPage } from '../../text-pages.ts';
 import type { How } from './contents.ts';
-import { paginate } from './pages.ts';
+import { paginate, pieces } from './pages.ts';
 import { contentsOf, recognize, savePicture, scanName, tablePool } from './service.ts';
 import type { PageRequest, QueryResult, Source } from './tables/query.ts';
 import type { Rows } from './types.ts';
@@ -12,6 +12,7 @@ export type { Cell, Rows } from './types.ts';
 const MOST_CHARACTERS = 5_000_000;
 const MOST_SCANS = 100;
 const QUERY_MS = 30_000;
+const REMARK = /^\[(PDF page \d+|(?:PDF page \d+, a scan|A picture)[.,] .*OCR.*)\]$\n?/gm;
 
 /** The whole text of a file that the caller may read, with OCR for scans and pictures. */
 export async function readDocumentText(file: string, { signal }: { signal?: AbortSignal } = {}): Promise<string> {
@@ -25,6 +26,19 @@ export async function readDocumentText(file: string, { signal }: { signal?: Abor
   for (const part of parts) read.push(typeof part === 'string' ? part : await recognize(file, part, signal));
   return read.join('\n\n');
 }
+
+/** The document's own words, in pieces of at most that many bytes. What was said of its scans is in `notes`. */
+export async function readDocumentPieces(file: string, bytes: number, signal?: AbortSignal) {
+  const notes: string[] = [];
+  const text = (await readDocumentText(file, { signal })).replace(REMARK, (_, remark: string) => {
+    if (remark.includes('OCR')) notes.push(remark);
+    return '';
+  });
+  return { pieces: text.trim() ? [...pieces(text, bytes)] : [], notes };
+}
+
+export const outlineTable = (file: string, signal?: AbortSignal) =>
+  tablePool.run('shape', [file], { signal, doing: `Reading ${basename(file)}` });
 
 /** The first rows of a CSV file or a workbook's sheet: the first that is visible and has data, unless one is named. */
 export function readRows(

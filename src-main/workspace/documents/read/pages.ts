@@ -4,7 +4,7 @@ import type { Contents } from './types.ts';
 const SCANS_A_PAGE = 4;
 
 /** Pieces of at most that many bytes, which end at a line break where there is one near. */
-function* pieces(text: string, pageBytes: number): Generator<string> {
+export function* pieces(text: string, pageBytes: number): Generator<string> {
   const room = new Uint8Array(pageBytes);
   for (let start = 0; start < text.length;) {
     const { read } = new TextEncoder().encodeInto(text.slice(start, start + pageBytes + 1), room);

@@ -35,6 +35,10 @@ const jobs = {
     return (await import('./tables/load.ts')).rowsOf(file, sheet, limit);
   },
 
+  async shape(file: string) {
+    return (await import('./tables/load.ts')).shapeOf(file);
+  },
+
   /** Apart from the query, whose time limit is shorter. */
   async loadTables(sources: Source[]) {
     await (await import('./tables/query.ts')).open(sources);

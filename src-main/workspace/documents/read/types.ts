@@ -19,6 +19,8 @@ export interface Column {
   type: 'number' | 'date' | 'text';
   /** Why it was left as text, where it can be read in two ways. */
   doubt?: string;
+  /** A value that can, with what it means in each way. */
+  unclear?: { type: 'number' | 'date'; text: string; readings: { way: string; meaning: string }[] };
 }
 
 /** The data in a sheet, without what surrounds it. */

@@ -93,9 +93,11 @@ export function typeColumns(
     if (unclear && ways.length !== 1) {
       const [text, meaning] = unclear;
       const choices = notation.ways.map((way) => `${notation.conversion(name, way)} for ${meaning?.[way]}`);
-      return asText(
+      const readings = notation.ways.map((way) => ({ way, meaning: String(meaning?.[way]) }));
+      const column = asText(
         `in "${name}", row ${rowOf(text)}, ${text} can be read in two ways, so the column is kept as text. Find out which is meant, then in SQL use ${choices.join(' or ')}.`,
       );
+      return { ...column, unclear: { type: notation.type, text, readings } };
     }
 
     let stray: Line | undefined;

@@ -97,3 +97,9 @@ export async function rowsOf(file: string, sheet: string | undefined, limit: num
     notes,
   };
 }
+
+/** The file's main table, without its rows. */
+export async function shapeOf(file: string) {
+  const [{ sheet, columns, rows, notes }, another] = await tablesOf(file);
+  return { columns, total: rows.length, notes: another ? [`Only the sheet "${sheet}" was read.`, ...notes] : notes };
+}

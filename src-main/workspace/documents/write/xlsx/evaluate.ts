@@ -24,6 +24,16 @@ function matching([range = [], condition = []]: Operand[]): boolean[] {
   return range.map((value) => typeof value === 'string' && value.toLowerCase() === word.toLowerCase());
 }
 
+/** The rows that meet every condition. The operands are ranges and conditions in turn. */
+function matchingAll([range = [], condition = [], ...rest]: Operand[]): boolean[] {
+  const first = matching([range, condition]);
+  const others = rest.length > 0 ? matchingAll(rest) : first;
+  return others.length === first.length ? first.map((fits, index) => fits && others[index] === true) : unknown();
+}
+
+const sumWhere = (values: Operand, matches: boolean[]) =>
+  values.length === matches.length ? sum(numbers([values.filter((_, index) => matches[index])])) : unknown();
+
 const FUNCTIONS: Record<string, (operands: Operand[]) => number> = {
   SUM: (operands) => sum(numbers(operands)),
   AVERAGE: (operands) => sum(numbers(operands)) / numbers(operands).length,
@@ -37,10 +47,9 @@ const FUNCTIONS: Record<string, (operands: Operand[]) => number> = {
   },
   SUBTOTAL: ([code, ...rest]) => (FUNCTIONS[SUBTOTALS[single(code) % 100] ?? ''] ?? unknown)(rest),
   COUNTIF: (operands) => matching(operands).filter(Boolean).length,
-  SUMIF: (operands) => {
-    const [matches, values = []] = [matching(operands), operands[2]];
-    return values.length === matches.length ? sum(numbers([values.filter((_, index) => matches[index])])) : unknown();
-  },
+  COUNTIFS: (operands) => matchingAll(operands).filter(Boolean).length,
+  SUMIF: (operands) => sumWhere(operands[2] ?? [], matching(operands)),
+  SUMIFS: ([values = [], ...conditions]) => sumWhere(values, matchingAll(conditions)),
 };
 
 const OPERATORS: Record<string, (left: number, right: number) => number>[] = [

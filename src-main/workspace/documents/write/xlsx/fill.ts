@@ -7,6 +7,7 @@ import { cellOf, type Sheet } from './sheet.ts';
 import type { Workbook } from './workbook.ts';
 
 const WIDEST = 60;
+const TO_CENTS = /^=?ROUND\(.*, ?2\)$/i;
 const FROZEN_HEADER = '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>';
 
 export function mustFit(rows: number, columns: number): void {
@@ -45,6 +46,7 @@ export function fillSheet(book: Workbook, name: string, rows: Entry[][]): Sheet 
       const entry = typed(row[index], column.keepsText);
       column.width = Math.max(column.width, entry.type === 'formula' ? 10 : displayWidth(textOf(row[index])));
       column.hasFigures ||= ['number', 'date', 'formula'].includes(entry.type);
+      if (entry.type === 'formula' && TO_CENTS.test(entry.source)) column.format ||= '#,##0.00';
       if (entry.type === 'number' && /^[#,0.]+$/.test(entry.format ?? '')) {
         const decimals = (format: string) => format.split('.')[1] ?? '';
         const longest = [column.format, entry.format ?? ''].map(decimals).sort().at(-1);
