@@ -1,0 +1,2 @@
+contract: Cleaning agreement.pdf
+your_side: The Customer

@@ -1,0 +1,1 @@
+notes: Planning meeting.txt

@@ -1,0 +1,56 @@
+const some = (count, thing) => `${count} ${thing}${count === 1 ? '' : 's'}`;
+
+export const ENGLISH = {
+  file: 'Expenses.xlsx',
+  sheets: { totals: 'Totals', expenses: 'Expenses', check: 'To check', income: 'Money in' },
+  columns: ['Date', 'Seller', 'Category', 'Amount', 'Currency', 'Counted', 'File', 'Note'],
+  totalColumns: ['Category', 'Currency', 'Expenses', 'Total'],
+  ...{ yes: 'Yes', no: 'No', total: 'Total', unknown: 'Unknown' },
+  categories: {},
+  line: (file, line) => `${file}, entry ${line}`,
+  repeats: (other) => `Likely the same payment as ${other}, so it is not counted.`,
+  resembles: (other) => `It has the same amount as ${other}, at about the same date. Both are counted.`,
+  doubts: {
+    unconfirmed: 'The amount could not be confirmed in the file’s text.',
+    sign: 'The export does not make clear that this is spending.',
+    total: 'No amount could be read.',
+    date: 'No date could be read.',
+    currency: 'The currency is not stated.',
+    category: 'No category was found for it.',
+  },
+  noReceipt: 'No receipt was found in this file.',
+  counted: (count, files) => `Counted **${some(count, 'expense')}** from ${some(files, 'file')}.`,
+  toCheck: (count) => `**${count} to check**`,
+  more: (count) => `${count} more are on the sheet “To check”.`,
+  income: (count) => `${some(count, 'bank line')} not counted as spending: see the sheet “Money in”.`,
+  advice: 'The totals follow your edits. To count an entry or leave it out, set Counted to Yes or No.',
+};
+
+export const CHINESE = {
+  file: '费用.xlsx',
+  sheets: { totals: '汇总', expenses: '费用', check: '待核对', income: '收入' },
+  columns: ['日期', '商家', '类别', '金额', '币种', '是否计入', '文件', '备注'],
+  totalColumns: ['类别', '币种', '笔数', '金额'],
+  ...{ yes: '是', no: '否', total: '合计', unknown: '未知' },
+  categories: {
+    ...{ Travel: '交通', Lodging: '住宿', Meals: '餐饮', Office: '办公' },
+    ...{ Software: '软件', Utilities: '水电通讯', Fees: '手续费', Other: '其他' },
+  },
+  line: (file, line) => `${file} 第 ${line} 笔`,
+  repeats: (other) => `很可能与 ${other} 是同一笔，未计入。`,
+  resembles: (other) => `与 ${other} 金额相同、日期相近，两笔均已计入。`,
+  doubts: {
+    unconfirmed: '未能在文件文字中核实该金额。',
+    sign: '从流水中无法确定这是支出。',
+    total: '未能读出金额。',
+    date: '未能读出日期。',
+    currency: '未注明币种。',
+    category: '未能确定类别。',
+  },
+  noReceipt: '此文件中没有找到票据。',
+  counted: (count, files) => `从 ${files} 个文件中计入了 **${count} 笔费用**。`,
+  toCheck: (count) => `**${count} 项待核对**`,
+  more: (count) => `另有 ${count} 项，见“待核对”工作表。`,
+  income: (count) => `${count} 笔流水未计为支出，见“收入”工作表。`,
+  advice: '汇总会随修改更新。把“是否计入”改为“是”或“否”，即可计入或排除一笔。',
+};

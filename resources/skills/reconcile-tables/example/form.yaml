@@ -1,0 +1,2 @@
+first_table: Invoices.xlsx
+second_table: Payments received.csv

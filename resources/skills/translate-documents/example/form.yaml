@@ -1,0 +1,2 @@
+folder: Guest information
+language: Spanish
