@@ -42,6 +42,16 @@ interface Check {
   allowsBlank: boolean;
 }
 
+/** The option as it is spelled in the flow. A number stays one. */
+function fitOption(value: Value, options: string[], label: string, check: Check): Value {
+  const text = asText(value);
+  const isAlike = (option: string) =>
+    typeof value === 'number' ? asNumber(option) === value : option.toLowerCase() === text.trim().toLowerCase();
+  const option = options.includes(text) ? text : options.find(isAlike);
+  if (option === undefined) check.faults.push(`${label} must be one of: ${options.join(', ')}`);
+  return typeof value === 'number' ? value : (option ?? null);
+}
+
 function fitField(given: Value, field: Field, label: string, check: Check): Value {
   const isBlank = typeof given === 'string' && !given.trim() && !(check.allowsBlank && field.type === 'string');
   if (given === null || isBlank) {
@@ -54,13 +64,9 @@ function fitField(given: Value, field: Field, label: string, check: Check): Valu
     return null;
   }
   const { options, fields } = field;
-  if (options?.length && typeof value === 'string') {
-    const option = [value, value.trim().toLowerCase()]
-      .map((text, loosely) => options.find((each) => (loosely ? each.toLowerCase() : each) === text))
-      .find((each) => each !== undefined);
-    if (option === undefined) check.faults.push(`${label} must be one of: ${options.join(', ')}`);
-    return option ?? null;
-  }
+  if (options?.length && Array.isArray(value))
+    return value.map((each, index) => fitOption(each, options, `${label}[${index}]`, check));
+  if (options?.length && !isRecord(value)) return fitOption(value, options, label, check);
   if (!fields?.length) return value;
   if (!Array.isArray(value)) return fitRecord(value, fields, `${label}.`, check);
   return value.map((each, index) => fitRecord(each, fields, `${label}[${index}].`, check));

@@ -6,7 +6,8 @@ const ISO_DATE = /^\d{4}-\d\d-\d\d/;
 
 /** Constants are stored as text, so the number 5 equals "5". Two texts are equal only as written: "007" is not "7". */
 function equal(a: Value, b: Value): boolean {
-  if (typeof a === 'number' || typeof b === 'number') return asNumber(a) === asNumber(b);
+  const numberOf = (value: Value) => (typeof value === 'boolean' ? Number(value) : asNumber(value));
+  if (typeof a === 'number' || typeof b === 'number') return numberOf(a) === numberOf(b);
   if (a === null || b === null) return a === b;
   if (typeof a !== 'object' || typeof b !== 'object') return asText(a) === asText(b);
   const [these, those] = [Object.entries(a), new Map(Object.entries(b))];

@@ -14,7 +14,7 @@ export interface Field {
   description?: string;
   /** True unless stated. One that is left out becomes null. */
   required?: boolean;
-  /** The only texts allowed. */
+  /** The only values allowed: for a list, as its members. */
   options?: string[];
   /** For a list of records: the fields of each. */
   fields?: Field[];

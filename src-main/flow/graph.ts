@@ -34,11 +34,13 @@ function arrange({ nodes, edges }: Graph): Layout {
     if (edge.source_handle === 'retry') retries.set(edge.source, edge.target);
     else [outgoing.get(edge.source), incoming.get(edge.target)].forEach((list) => list?.push(edge));
   }
-  // A prompt about an error that leads nowhere is there to have the step that failed tried again.
-  for (const { id, type } of nodes) {
+  // A prompt about an error of code that leads nowhere, and gives nothing, is there to have the code tried again.
+  for (const node of nodes) {
+    const { id } = node;
+    if (node.type !== 'llm' || node.config.outputs?.length || retries.has(id) || outgoing.get(id)?.length) continue;
     const [only, ...others] = incoming.get(id) ?? [];
-    const isDeadEnd = type === 'llm' && !retries.has(id) && outgoing.get(id)?.length === 0;
-    if (isDeadEnd && only?.source_handle === 'error' && others.length === 0) retries.set(id, only.source);
+    if (only?.source_handle === 'error' && others.length === 0 && byId.get(only.source)?.type === 'code')
+      retries.set(id, only.source);
   }
   return { byId, incoming, outgoing, retries, order: inOrder({ byId, incoming, outgoing }) };
 }
@@ -93,6 +95,13 @@ export const hasEdge = (graph: Graph, id: string, handle: string): boolean =>
   layoutOf(graph)
     .outgoing.get(id)
     ?.some(({ source_handle }) => source_handle === handle) ?? false;
+
+/** The last-listed node at which a pass of a loop ends when all goes well. */
+export function lastOf(body: Graph): FlowNode | undefined {
+  const { outgoing, retries } = layoutOf(body);
+  const isMending = ({ source_handle, target }: Edge) => source_handle === 'error' && retries.has(target);
+  return body.nodes.findLast(({ id }) => !retries.has(id) && outgoing.get(id)?.every(isMending));
+}
 
 /** The Code nodes that come next after a prompt. `taken` may say which way an If is going to go. */
 export function codeAfter(graph: Graph, id: string, taken: (node: FlowNode) => string | undefined = () => undefined) {

@@ -54,10 +54,14 @@ export function leave(
 
 /** Makes the nodes, and all after them, pending again. */
 export function rewind(frame: Frame, targets: string[]): void {
-  for (const id of reachableFrom(frame.graph, targets)) {
+  const undone = reachableFrom(frame.graph, targets);
+  for (const id of undone) {
     const { runs, misses, returns, given, exchange, correction } = stepOf(frame, id);
-    const mending = targets.includes(id) && correction ? { misses, correction } : { misses: 0 };
-    frame.scope.steps[id] = { status: 'pending', runs, returns, given, exchange, ...mending };
+    const isTarget = targets.includes(id);
+    const mending = isTarget && correction ? { misses, correction } : { misses: 0 };
+    // An old answer must not be checked in place of the new one.
+    const kept = given && (isTarget || !undone.has(given.from)) ? given : undefined;
+    frame.scope.steps[id] = { status: 'pending', runs, returns, given: kept, exchange, ...mending };
   }
 }
 

@@ -3,8 +3,9 @@ import { fail, failureOf, isAtWork, leave, revive } from './leaving.ts';
 import { draftOf, type Frame, type ItemResult, type Loop, newScope, type Pass, placeOf } from './state.ts';
 import { request, type Step, stepOf, update } from './state.ts';
 import { describeTally, filesOf, told } from './summary.ts';
+import { namesIn } from './tables.ts';
 import { asText, isRecord, partsOf, StepFault, valueOf } from './templates.ts';
-import { baseOf, collectedBy, producedBy } from './variables.ts';
+import { baseOf, collectedBy, producedBy, sightsOf } from './variables.ts';
 
 type For = NodeOf<'for'>;
 
@@ -17,7 +18,10 @@ export const LOOP_CHOICES = { retry: 'Retry the failed ones', skip: 'Go on witho
 
 function labelOf({ items }: Loop, index: number): string {
   const item = items[index] ?? null;
-  const text = asText(isRecord(item) ? (Object.values(item)[0] ?? null) : item).slice(0, 4 * LABEL_LENGTH);
+  // It is the end of a long path that tells it from the others.
+  if (typeof item === 'string' && item.length > LABEL_LENGTH && /\/[^/\n]+\.\w+$/.test(item.slice(-4 * LABEL_LENGTH)))
+    return `…${item.slice(-LABEL_LENGTH)}`;
+  const text = asText(isRecord(item) ? (item[namesIn([item])[0] ?? ''] ?? null) : item).slice(0, 4 * LABEL_LENGTH);
   const line = text.replace(/\s+/g, ' ').trim();
   const short = line.length > LABEL_LENGTH ? `${line.slice(0, LABEL_LENGTH)}…` : line;
   return typeof item === 'string' && short ? short : `${index + 1}${short && ` (${short})`}`;
@@ -25,7 +29,7 @@ function labelOf({ items }: Loop, index: number): string {
 
 export function frameOf(outer: Frame, node: For, loop: Loop, pass: Pass): Frame {
   const { index } = pass;
-  const within = { loop: node.id, index, key: `${loop.key}/${index}/`, label: labelOf(loop, index) };
+  const within = { loop: node.id, index, key: `${loop.key}/${index}/`, label: labelOf(loop, index), state: loop };
   return { graph: node.config.body, scope: pass, turn: outer.turn, within };
 }
 
@@ -38,6 +42,12 @@ function beginRound(loop: Loop, round: number): void {
   Object.assign(loop, { todo, begun: 0, round, failedAtOnce: loop.tally.done > 0 ? null : 0 });
 }
 
+/** A `total` that a prompt has given before the loop keeps its value inside it. */
+function lengthsOf({ graph, scope }: Frame, node: For, length: number): Variables {
+  const isTaken = Object.hasOwn(scope.variables, 'total') && sightsOf(graph).get(node)?.has('total');
+  return isTaken ? { len: length } : { len: length, total: length };
+}
+
 export function beginLoop(frame: Frame, node: For): void {
   const { list_source } = node.config;
   const step = stepOf(frame, node.id);
@@ -48,7 +58,13 @@ export function beginLoop(frame: Frame, node: For): void {
   const runs = step.runs + 1;
   const tally = { total: items.length, done: 0, failed: 0, rejected: 0 };
   const unbegun = { todo: [], begun: 0, round: 0, failedAtOnce: 0, passes: [], results: items.map(() => null) };
-  const loop = step.loop ?? { key: `${node.id}:${runs}`, items, tally, ...unbegun };
+  const loop = step.loop ?? {
+    key: `${node.id}:${runs}`,
+    items,
+    lengths: lengthsOf(frame, node, items.length),
+    tally,
+    ...unbegun,
+  };
   beginRound(loop, 0);
   update(frame, node.id, { status: 'working', runs, loop, effect: undefined });
   noteTally(frame, node, loop);
@@ -60,8 +76,7 @@ const noteTally = (frame: Frame, node: For, { tally }: Loop, item?: number) =>
 function beginPass(frame: Frame, node: For, loop: Loop, index: number): Pass {
   const earlier = loop.results[index];
   if (earlier?.status !== 'failed') {
-    const { length } = loop.items;
-    const own = { item: loop.items[index] ?? null, index, len: length, total: length };
+    const own = { item: loop.items[index] ?? null, index, ...loop.lengths };
     return { ...newScope(node.config.body, { ...frame.scope.variables, ...own }), index };
   }
   const pass = draftOf(earlier.pass);

@@ -5,7 +5,7 @@ import { hasEdge, layoutOf } from './graph.ts';
 import { fail, leave, noteEnd } from './leaving.ts';
 import { promptFor, sendBack, takeAnswer } from './prompts.ts';
 import type { Effect, Report } from './protocol.ts';
-import { type Frame, request, stepOf, update } from './state.ts';
+import { type Frame, request, type Scope, stepOf, update } from './state.ts';
 import { told } from './summary.ts';
 import { asText, isRecord, pathsIn, render, renderValue, StepFault, valueOf } from './templates.ts';
 import { baseOf, producedBy } from './variables.ts';
@@ -30,11 +30,13 @@ function aggregate(frame: Frame, { id, config }: NodeOf<'aggregate'>): Value {
   const { byId, incoming } = layoutOf(frame.graph);
   const { output_type: type, inputs = [] } = config;
   const names = (incoming.get(id) ?? []).flatMap(({ source, source_handle }) => {
-    const { handle, returned } = stepOf(frame, source);
+    const { handle, returned = [] } = stepOf(frame, source);
     if (handle !== source_handle) return [];
     const node = byId.get(source) as FlowNode;
-    const own = producedBy(node).flatMap(({ name, onError }) => (onError ? [] : name));
-    if (inputs.length > 0) return (returned ?? own).filter((name) => inputs.includes(name));
+    const own = producedBy(node).flatMap(({ name, onError = false }) => (onError === (handle === 'error') ? name : []));
+    if (inputs.length > 0) return [...returned, ...own].filter((name) => inputs.includes(name));
+    if (handle === 'error') return [];
+    if (own.length === 0) return returned;
     return node.type === 'code' || node.type === 'llm' || node.type === 'start' ? own : own.slice(0, 1);
   });
   const given = Object.fromEntries(names.map((name) => [name, valueOf(name, frame.scope.variables)]));
@@ -51,6 +53,24 @@ function rowsOf(reference: string, variables: Variables): Variables[] {
   const rows = valueOf(reference, variables);
   if (!Array.isArray(rows)) throw new StepFault(`“${reference}” is not a list, so it cannot be saved as a table.`);
   return rows.map((row) => (isRecord(row) ? row : { value: row }));
+}
+
+const pathsOf = ({ steps }: Scope): string[] =>
+  Object.values(steps).flatMap(({ effect, files = [] }) => (effect?.type === 'table' ? effect.path : files));
+
+/** Where another item of the loop has the path already, this one adds its number. */
+function ownPath({ within }: Frame, path: string): string {
+  if (!within) return path;
+  const { index, state } = within;
+  const plain = (each: string) => each.replace(/^\.\//, '').toLowerCase();
+  const wanted = plain(path);
+  const has = (paths: string[]) => paths.some((each) => plain(each) === wanted);
+  const isTaken =
+    state.passes.some((pass) => pass.index !== index && has(pathsOf(pass))) ||
+    state.results.some((result) =>
+      result?.status === 'done' ? has(result.files) : result?.status === 'failed' && has(pathsOf(result.pass)),
+    );
+  return isTaken ? path.replace(/(\.\w+)?$/, ` (${index + 1})$1`) : path;
 }
 
 /** Does the node at once, or requests its work. Throws a StepFault where its values do not allow that. */
@@ -95,7 +115,8 @@ export function beginNode(frame: Frame, node: Plain): void {
     }
     case 'table': {
       const { path, rows, columns, sheet } = node.config;
-      return request(frame, node, { type: 'table', path: text(path), rows: rowsOf(rows, variables), columns, sheet });
+      const table = { path: ownPath(frame, text(path)), rows: rowsOf(rows, variables), columns, sheet };
+      return request(frame, node, { type: 'table', ...table });
     }
   }
 }

@@ -1,8 +1,9 @@
 import { fitFields } from './answers.ts';
 import { chooseHandle } from './conditions.ts';
-import type { Field, FlowNode, NodeOf, Value } from './format.ts';
+import type { FlowNode, NodeOf, Value } from './format.ts';
 import { codeAfter, layoutOf } from './graph.ts';
 import { fail, goBack, leave, noteEnd } from './leaving.ts';
+import { type Input, mend, mendableInputs } from './mending.ts';
 import type { Work } from './protocol.ts';
 import { type Correction, type Frame, request, stepOf, update } from './state.ts';
 import { asText, partsOf, pathsIn, referencesIn, render, StepFault } from './templates.ts';
@@ -16,14 +17,11 @@ type Code = NodeOf<'code'>;
 const DEFAULT_RETRIES = 3;
 
 /** The Code nodes that take the prompt's answer, and what each asks for. */
-function takers(frame: Frame, node: Prompt): [Code, Field[]][] {
+function takers(frame: Frame, node: Prompt): [Code, Input[]][] {
   if (node.config.outputs?.length) return [];
   const { byId, retries } = layoutOf(frame.graph);
-  const unsourced = ({ config }: Code) => config.inputs.filter(({ source }) => !source);
   const target = byId.get(retries.get(node.id) ?? '');
-  // Code that is tried again on the same variables would only fail again.
-  if (target?.type === 'code')
-    return [[target, unsourced(target).length > 0 ? unsourced(target) : target.config.inputs]];
+  if (target?.type === 'code') return [[target, mendableInputs(frame.graph, target)]];
   const taken = (each: FlowNode) => {
     try {
       return each.type === 'if' ? chooseHandle(each.config, frame.scope.variables) : undefined;
@@ -31,15 +29,24 @@ function takers(frame: Frame, node: Prompt): [Code, Field[]][] {
       return undefined;
     }
   };
-  return codeAfter(frame.graph, node.id, taken).map((code) => [code, unsourced(code)]);
+  return codeAfter(frame.graph, node.id, taken).map((code) => [
+    code,
+    code.config.inputs.filter(({ source }) => !source),
+  ]);
 }
 
-/** A prompt about an error is shown what was asked and answered before it. */
-function causeOfError(frame: Frame, node: Prompt): Correction | undefined {
-  for (const { source, source_handle } of layoutOf(frame.graph).incoming.get(node.id) ?? []) {
+/** A prompt about an error is shown what was asked and answered before it, and the same files. */
+function causeOfError(frame: Frame, node: Prompt): { correction: Correction; files?: string[] } | undefined {
+  const { byId, incoming } = layoutOf(frame.graph);
+  for (const { source, source_handle } of incoming.get(node.id) ?? []) {
     const { handle, given, error = '' } = stepOf(frame, source);
-    const exchange = source_handle === 'error' && handle === 'error' && given && stepOf(frame, given.from).exchange;
-    if (exchange) return { prompt: exchange.prompt, answer: given.values, error };
+    const code = byId.get(source);
+    const first =
+      source_handle === 'error' && handle === 'error' && code?.type === 'code' && checkedPrompt(frame, code);
+    const exchange = first && stepOf(frame, first.id).exchange;
+    if (!exchange) continue;
+    const correction = { prompt: exchange.prompt, answer: given?.values ?? exchange.answer, error };
+    return { correction, files: first.config.files };
   }
   return undefined;
 }
@@ -49,14 +56,16 @@ export function promptFor(frame: Frame, node: Prompt): Work {
   const { variables } = frame.scope;
   const codes = takers(frame, node);
   const asked = [...outputs, ...codes.flatMap(([, fields]) => fields)];
+  // One that only reports the error has nothing to answer again.
+  const cause = codes.length > 0 ? causeOfError(frame, node) : undefined;
   return {
     type: 'prompt',
     text: render(prompt, variables),
     fields: [...new Map(asked.map((field) => [field.name, field])).values()],
-    files: pathsIn(files, variables),
+    files: [...new Set(pathsIn([...files, ...(cause?.files ?? [])], variables))],
     tools,
     entry: codes[0]?.[0].id,
-    correction: stepOf(frame, node.id).correction ?? causeOfError(frame, node),
+    correction: stepOf(frame, node.id).correction ?? cause?.correction,
   };
 }
 
@@ -80,14 +89,16 @@ export function takeAnswer(frame: Frame, node: Prompt, work: Extract<Work, { typ
     update(frame, node.id, { misses: stepOf(frame, node.id).misses + 1 });
     return request(frame, node, { ...work, correction: { prompt: correction?.prompt, answer, error: fault.message } });
   }
-  for (const [code, wanted] of takers(frame, node)) {
+  if (isOwn) return leave(frame, node, 'out', values, { exchange, ...told(fields, values) });
+  const codes = takers(frame, node);
+  for (const [code, wanted] of codes) {
     // After a prompt about an error, the first prompt is still the one that says what is wanted.
-    const from = (correction?.prompt && stepOf(frame, code.id).given?.from) || node.id;
+    const from = (correction?.prompt && checkedPrompt(frame, code)?.id) || node.id;
     const own = Object.fromEntries(wanted.map(({ name }) => [name, values[name] ?? null]));
     update(frame, code.id, { given: { from, values: own } });
   }
-  if (isOwn) leave(frame, node, 'out', values, { exchange, ...told(fields, values) });
-  else leave(frame, node, 'out', {}, { exchange });
+  const inputs = codes.flatMap(([, wanted]) => wanted);
+  leave(frame, node, 'out', mend(frame, inputs, values), { exchange });
 }
 
 type Checker = Code | NodeOf<'skill'>;

@@ -123,7 +123,8 @@ export const SETTINGS: Record<NodeType, z.ZodRawShape> = {
     files: unless(texts),
     outputs: unless(fields),
     tools: unless(folded, 'all'),
-    retries: unless(number, 3),
+    // Kept even where it is 3, since a prompt with a retry edge has another default.
+    retries: unless(number),
   },
   if: { branch_mode: unless(folded, ''), combinator: unless(folded, 'and'), conditions: orElse(listOf(condition), []) },
   for: {

@@ -55,6 +55,8 @@ export type ItemResult =
 export interface Loop {
   key: string;
   items: Value[];
+  /** The variables that hold how many there are. */
+  lengths: Variables;
   /** The items of this round, and how many of them have begun. */
   todo: number[];
   begun: number;
@@ -87,7 +89,7 @@ export interface Frame {
   scope: Scope;
   turn: Turn;
   /** In a loop's body. */
-  within?: { loop: string; index: number; key: string; label: string };
+  within?: { loop: string; index: number; key: string; label: string; state: Loop };
 }
 
 export const newScope = ({ nodes }: Graph, variables: Variables): Scope => ({

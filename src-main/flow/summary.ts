@@ -1,4 +1,4 @@
-import type { Field, FlowNode, Graph, Value, Variables } from './format.ts';
+import type { Field, FlowNode, Graph, Variables } from './format.ts';
 import { layoutOf, reachableFrom } from './graph.ts';
 import type { Tally } from './protocol.ts';
 import type { Scope, Step } from './state.ts';
@@ -6,10 +6,14 @@ import { asText } from './templates.ts';
 
 const VALUE_LENGTH = 100_000;
 
+const shortened = (text: string): string =>
+  text.length <= VALUE_LENGTH
+    ? text
+    : `${text.slice(0, VALUE_LENGTH)}… (${text.length - VALUE_LENGTH} more characters are not shown)`;
+
 /** What a step has to tell of the values that it gave, and the files among them. */
 export function told(fields: Pick<Partial<Field>, 'name' | 'type'>[], values: Variables): Pick<Step, 'says' | 'files'> {
-  const valueOf = (name = ''): Value => values[name] ?? null;
-  const text = (name?: string) => asText(valueOf(name)).slice(0, VALUE_LENGTH);
+  const text = (name = '') => shortened(asText(values[name] ?? null));
   const [only] = fields;
   const isProse = fields.length === 1 && only?.type === 'string';
   return {

@@ -9,12 +9,19 @@ function cellOf(value: Value): Cell {
   return isPlainList ? value.join('; ') : asText(value);
 }
 
-/** Records as a table. Without `columns`, it has every name that any record has, in the order that they come up. */
-export function gridOf({ rows, columns }: { rows: Variables[]; columns?: string[] }): {
+/** In the order that they come up. A record has lost the place of a name such as 2024, which goes last. */
+export function namesIn(rows: Variables[]): string[] {
+  const isNumber = (name: string) => Number(/^(0|[1-9]\d{0,8})$/.test(name));
+  return [...new Set(rows.flatMap((row) => Object.keys(row)))].sort((a, b) => isNumber(a) - isNumber(b));
+}
+
+/** Records as a table. A last column `*`, like no columns at all, stands for every other name that any record has. */
+export function gridOf({ rows, columns = [] }: { rows: Variables[]; columns?: string[] }): {
   columns: string[];
   rows: Cell[][];
 } {
-  const names = columns?.length ? columns : [...new Set(rows.flatMap((row) => Object.keys(row)))];
+  const isOpen = (columns.at(-1) ?? '*') === '*';
+  const names = isOpen ? [...new Set([...columns.slice(0, -1), ...namesIn(rows)])] : columns;
   const cells = rows.map((row) => names.map((name) => cellOf(Object.hasOwn(row, name) ? (row[name] as Value) : null)));
   return { columns: names, rows: cells };
 }

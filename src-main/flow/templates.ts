@@ -32,6 +32,15 @@ export function valueOf(reference: string, variables: Variables): Value {
   return value;
 }
 
+/** A copy of `whole` with another value where the keys lead. */
+export function replaced(whole: Value, [key, ...rest]: string[], value: Value): Value {
+  if (key === undefined) return value;
+  if (Array.isArray(whole))
+    return whole.map((each, index) => (`${index}` === key ? replaced(each, rest, value) : each));
+  const record = isRecord(whole) ? whole : {};
+  return { ...record, [key]: replaced(record[key] ?? null, rest, value) };
+}
+
 export const asText = (value: Value): string =>
   value === null ? '' : typeof value === 'string' ? value : JSON.stringify(value);
 

@@ -1,5 +1,5 @@
 import type { Edge, Field, Flow, FlowNode, Graph, NodeOf, StartConfig } from './format.ts';
-import { codeAfter, handlesOf, hasEdge, layoutOf, reachableFrom } from './graph.ts';
+import { codeAfter, handlesOf, hasEdge, lastOf, layoutOf, reachableFrom } from './graph.ts';
 
 /** Without a `type`, it is known only when the flow runs. */
 export interface Variable extends Pick<Field, 'name' | 'fields'>, Partial<Pick<Field, 'type'>> {
@@ -71,7 +71,7 @@ export function producedBy(node: FlowNode): Variable[] {
 /** What each pass of a loop contributes: one variable, or a record of several. */
 export function collectedBy({ config: { collect, body } }: NodeOf<'for'>): string | string[] {
   if (collect?.length) return collect;
-  const last = body.nodes.findLast(({ id }) => layoutOf(body).outgoing.get(id)?.length === 0);
+  const last = lastOf(body);
   return (last && producedBy(last).find(({ onError }) => !onError)?.name) ?? 'item';
 }
 
@@ -103,7 +103,7 @@ function loopSight(loop: NodeOf<'for'>, outside: Sight): Sight {
   const type = list?.type === 'folder' ? 'file' : list?.fields?.length ? 'dict' : undefined;
   const own: Variable[] = [
     { name: 'item', type, fields: list?.fields },
-    ...['index', 'len', 'total'].map((name): Variable => ({ name, type: 'int' })),
+    ...['index', 'len', ...(outside.has('total') ? [] : ['total'])].map((name): Variable => ({ name, type: 'int' })),
   ];
   return new Map([...outside, ...own.map((variable) => [variable.name, { ...variable, node: loop.id }] as const)]);
 }

@@ -17,13 +17,11 @@ const ANSWER_LENGTH = 20_000;
 
 function schemaOfField({ type, description, options, fields }: Field): Record<string, unknown> {
   const record = fields?.length ? schemaOf(fields) : undefined;
-  const inner = JSON_TYPES[type] === 'array' ? { items: record ?? {} } : record;
-  return {
-    type: JSON_TYPES[type],
-    ...inner,
-    ...(options?.length && { enum: options }),
-    ...(description && { description }),
-  };
+  const isNumber = type === 'int' || type === 'float';
+  const choice = options?.length ? { enum: isNumber ? options.map(Number) : options } : undefined;
+  const items = record ?? (choice ? { type: 'string', ...choice } : {});
+  const inner = JSON_TYPES[type] === 'array' ? { items } : (record ?? choice);
+  return { type: JSON_TYPES[type], ...inner, ...(description && { description }) };
 }
 
 /** The JSON Schema of an answer. */

@@ -1,5 +1,5 @@
 import type { Flow, FlowNode, Graph, NodeOf, ValueType } from '../format.ts';
-import { allNodes, layoutOf, reachableFrom } from '../graph.ts';
+import { allNodes, lastOf, layoutOf, reachableFrom } from '../graph.ts';
 import { partsOf, referencesIn } from '../templates.ts';
 import { producedBy, promptedCode, type Sight, type Variable } from '../variables.ts';
 import { either, type Findings, named } from './findings.ts';
@@ -138,7 +138,7 @@ export class Uses {
 
   #collect(loop: NodeOf<'for'>): void {
     const { body, collect } = loop.config;
-    const last = body.nodes.findLast(({ id }) => layoutOf(body).outgoing.get(id)?.length === 0);
+    const last = lastOf(body);
     if (!collect?.length) {
       const [first] = last ? givenBy(last, body) : [];
       if (first && !first.type)
