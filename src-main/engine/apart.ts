@@ -16,6 +16,13 @@ export interface ApartPlan {
   results: string;
 }
 
+/** For the folder and the table of results. They must not land on what the run was given, such as earlier results. */
+export function resultsName(given: Attachment[], copy = 1): string {
+  const free = copy > 1 ? `Results (${copy})` : 'Results';
+  const isTaken = given.some(({ name }) => name.toLowerCase().replace(/\.xlsx$/, '') === free.toLowerCase());
+  return isTaken ? resultsName(given, copy + 1) : free;
+}
+
 /**
  * A workspace for one branch and those below it, holding only its own files. A hundred branches of one skill can
  * then each write "summary.md" without one replacing another's.

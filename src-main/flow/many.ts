@@ -10,6 +10,10 @@ export interface Many {
   over: 'files' | 'rows';
   /** The skill's fields that each item fills: with the file, or from the column named. */
   fromItem: Record<string, string | undefined>;
+  /** Those of the table, in its order. */
+  columns: string[];
+  /** The name of the combined table, and of the folder beside it. */
+  results: string;
   /** The fields that are the same for every item. Their values are in the input `given`. */
   fixed: string[];
   /** A model is told of the item in words. A program gets only its fields. */
@@ -17,8 +21,20 @@ export interface Many {
   parallel: number;
 }
 
-/** Every item gets a row, in its place, so that the table never looks whole when it is not. */
-const COMBINE = `function main({ items, done, failed }) {
+/**
+ * Every item gets a row, in its place, so that the table never looks whole when it is not. A result goes into a file
+ * where it is too long for a cell, or for its share of what code may return.
+ */
+const combining = (folder: string) => `function main({ items, done, failed }) {
+  const { mkdirSync, writeFileSync } = require('node:fs');
+  const length = done.reduce((sum, result) => sum + result['Run-output'].length, 0);
+  const longest = length > 1e7 ? Math.min(1e7 / done.length, 30000) : 30000;
+  const inFile = (text, index) => {
+    const path = '${folder}/' + (index + 1) + ' result.md';
+    mkdirSync('${folder}', { recursive: true });
+    writeFileSync(path, text);
+    return { Result: text.slice(0, 500) + '… All of it is in ' + path };
+  };
   const recordIn = (text) => {
     try {
       const value = JSON.parse(text.replace(/^\\s*\`\`\`(?:json)?|\`\`\`\\s*$/g, ''));
@@ -30,7 +46,8 @@ const COMBINE = `function main({ items, done, failed }) {
   const rows = items.map((item, index) => {
     const own = typeof item === 'string' ? { File: item } : item;
     const { 'Run-output': text = '', 'Run-files': files = [] } = results.get(index) ?? {};
-    const found = results.has(index) ? (recordIn(text) ?? { Result: text }) : { Problem: faults.get(index) };
+    const result = text.length > longest ? inFile(text, index) : (recordIn(text) ?? { Result: text });
+    const found = results.has(index) ? result : { Problem: faults.get(index).slice(0, 2000) };
     const added = Object.entries({ ...found, ...(files.length > 0 && { Files: files }) });
     return { ...own, ...Object.fromEntries(added.map(([name, value]) => [name in own ? name + ' (new)' : name, value])) };
   });
@@ -38,7 +55,7 @@ const COMBINE = `function main({ items, done, failed }) {
 }`;
 
 function runNode({ skill, over, fromItem, fixed, isTold }: Many): FlowNode {
-  // By position, so that no name of a field or column is ever read as part of a template.
+  // By position, so that no name of a fixed field is ever read as part of a template.
   const args = [
     ...fixed.map((name, index) => [name, `{{ given[${index}] }}`]),
     ...Object.entries(fromItem).map(([name, column]) => [
@@ -57,7 +74,7 @@ function runNode({ skill, over, fromItem, fixed, isTold }: Many): FlowNode {
 }
 
 export function manyFlow(many: Many): Flow {
-  const { title, over, parallel } = many;
+  const { title, over, parallel, columns, results } = many;
   const items = over === 'files' ? 'source' : 'Table-output';
   const inputs: StartConfig['inputs'] = [
     { name: 'source', type: over === 'files' ? 'folder' : 'file' },
@@ -91,13 +108,18 @@ export function manyFlow(many: Many): Flow {
         name: 'Combine the results',
         config: {
           language: 'javascript',
-          code: COMBINE,
+          code: combining(results),
           repeatable: true,
           inputs: [list('items', items), list('done', `${name}-output`), list('failed', `${name}-failed`)],
           outputs: [{ name: 'rows', type: 'list' }],
         },
       },
-      { id: 'save', type: 'table', name: 'Save the table', config: { rows: 'rows', path: 'Results.xlsx' } },
+      {
+        id: 'save',
+        type: 'table',
+        name: 'Save the table',
+        config: { rows: 'rows', path: `${results}.xlsx`, columns: [...columns, '*'] },
+      },
       { id: 'end', type: 'end', name: 'End', config: {} },
     ]),
   };

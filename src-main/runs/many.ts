@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { Problem } from '../base/problem.ts';
+import { resultsName } from '../engine/apart.ts';
 import type { Limits, Services } from '../engine/context.ts';
 import { MOST_ITEMS } from '../flow/loops.ts';
 import { type Many, manyFlow } from '../flow/many.ts';
@@ -16,11 +17,14 @@ const plain = (name: string) => name.toLowerCase().replace(/[\s_-]+/g, '');
 const isPath = ({ type }: InputField) => type === 'file' || type === 'folder';
 
 /** What a folder or a table holds, and which of the skill's fields its items would fill. */
-export async function surveyMany({ inputs }: Skill, source: string): Promise<Pick<Many, 'over' | 'fromItem'>> {
+export async function surveyMany(
+  { inputs }: Skill,
+  source: string,
+): Promise<Pick<Many, 'over' | 'fromItem' | 'columns'>> {
   const stats = await stat(source).catch((error: unknown) => Promise.reject(explainAttachment(error, source)));
   if (stats.isDirectory()) {
     const field = inputs.find((each) => isPath(each) && each.required) ?? inputs.find(isPath);
-    return { over: 'files', fromItem: field ? { [field.name]: undefined } : {} };
+    return { over: 'files', fromItem: field ? { [field.name]: undefined } : {}, columns: [] };
   }
   const { readRows } = await import('../workspace/documents/read/index.ts');
   const { columns, total } = await readRows(source, { limit: 0 });
@@ -31,7 +35,7 @@ export async function surveyMany({ inputs }: Skill, source: string): Promise<Pic
     const column = isPath(field) ? undefined : columns.find((each) => plain(each) === plain(field.name));
     return column ? [[field.name, column] as const] : [];
   });
-  return { over: 'rows', fromItem: Object.fromEntries(filled) };
+  return { over: 'rows', fromItem: Object.fromEntries(filled), columns };
 }
 
 /** Plans one run of the skill for each file of a folder, or each row of a table. */
@@ -43,15 +47,16 @@ export async function planMany(
   const { cwd = process.cwd(), input = '' } = request;
   const skill = await services.skills.load(request.skill, { cwd });
   const source = resolve(cwd, request.each);
-  const { over, fromItem } = await surveyMany(skill, source);
+  const { over, fromItem, columns } = await surveyMany(skill, source);
   const others = skill.inputs.filter(({ name }) => !Object.hasOwn(fromItem, name));
-  // Where nothing else names the item, a skill takes it as the one text that it lacks.
+  const isTold = skill.kind === 'agent' || (skill.kind === 'flow' && skill.inputs.length === 0);
+  // Where nothing else names the item, a skill takes it as the one text that it lacks. Only a model can do so with a row.
+  const isUnnamed = Object.keys(fromItem).length === 0 && (over === 'files' || isTold);
   const lacking = others.filter(
     ({ name, required, default: fallback }) => required && !fallback && !request.args?.[name],
   );
   const [only] = lacking;
-  const takesItem =
-    only && lacking.length === 1 && Object.keys(fromItem).length === 0 && ['string', 'text'].includes(only.type);
+  const takesItem = only && lacking.length === 1 && isUnnamed && ['string', 'text'].includes(only.type);
   const inputs = others.filter((field) => !(takesItem && field === only));
   const args = Object.fromEntries(
     inputs.flatMap(({ name }) => (request.args?.[name] === undefined ? [] : [[name, request.args[name]]])),
@@ -72,8 +77,10 @@ export async function planMany(
     title: skill.title,
     over,
     fromItem,
+    columns,
+    results: resultsName(setup.attachments),
     fixed: Object.keys(task.args),
-    isTold: skill.kind === 'agent' || (skill.kind === 'flow' && skill.inputs.length === 0),
+    isTold,
     parallel: Math.min(PARALLEL, setup.limits.concurrency ?? PARALLEL),
   });
   return {

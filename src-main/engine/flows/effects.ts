@@ -4,6 +4,7 @@ import { DEFAULT_TIMEOUT_SECONDS, type Value } from '../../flow/format.ts';
 import type { Effect } from '../../flow/protocol.ts';
 import { asText } from '../../flow/templates.ts';
 import { parseArguments } from '../../library/index.ts';
+import { resultsName } from '../apart.ts';
 import type { Branch } from '../branch.ts';
 import type { EventOf } from '../events.ts';
 import { Declined, runJob } from '../jobs.ts';
@@ -38,8 +39,8 @@ async function awaitChild(branch: Branch, effect: Of<'prompt' | 'skill'>, child:
 }
 
 /** A folder's name on every system, and one for each item. */
-const resultsFolder = ({ node, index, label = node }: Effect): string =>
-  `Results/${index === undefined ? '' : `${index + 1} `}${label
+const resultsFolder = ({ context }: Branch, { node, index, label = node }: Effect): string =>
+  `${resultsName(context.attachments)}/${index === undefined ? '' : `${index + 1} `}${label
     .replace(/^.*\/|\.\w+$|^\d+ /g, '')
     .replace(/[^\p{L}\p{N}_-]+/gu, ' ')
     .trim()}`.trim();
@@ -51,7 +52,7 @@ async function forkSkill(branch: Branch, effect: Of<'skill'>): Promise<Branch> {
     input,
     args: parseArguments(skill, input, args),
     title: label ? `${skill.title}: ${label}` : skill.title,
-    apart: apart && { files: apart, results: resultsFolder(effect) },
+    apart: apart && { files: apart, results: resultsFolder(branch, effect) },
   });
 }
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LOOP_CHOICES } from '../../../src-main/flow/loops.ts';
 import { readRows } from '../../../src-main/workspace/documents/read/index.ts';
@@ -70,4 +70,36 @@ test('each row fills the fields named like its columns, and the form the rest', 
     ['007', 1.5, 3],
     ['008', 2.25, 4.5],
   ]);
+});
+
+test('a program whose field no column fills is refused before any row is run', async () => {
+  const greet = double.replace(/ {2}- .*\n.*\n/, '  - { name: person, type: string, required: true }\n');
+  const harness = await startHarness({ 'greet/SKILL.md': greet, 'greet/run.js': '' });
+  const each = join(tempFolder({ 'people.csv': 'Name,Town\nAda,Leeds\n' }), 'people.csv');
+  await expect(harness.invoke('many.start', { skill: 'greet', each })).rejects.toThrow('needs a value for "person"');
+});
+
+test('a result too long for a cell is saved beside the table, which keeps its columns and replaces no input', async () => {
+  const long = 'word '.repeat(8000).trim();
+  const harness = await startHarness({ 'sum.md': agentSkill('sum') }, () => finish(long));
+  const runOn = async (each) => harness.ended(await harness.invoke('many.start', { skill: 'sum', each }));
+  const run = await runOn(join(tempFolder({ 'sales.csv': 'Shop,2024,Town\nBaker,3,Leeds\n' }), 'sales.csv'));
+  expect(await tableOf(run)).toEqual([
+    ['Shop', '2024', 'Town', 'Result'],
+    ['Baker', 3, 'Leeds', expect.stringMatching(/^word .* is in Results\/1 result\.md$/)],
+  ]);
+  const [{ path }] = run.artifacts;
+  expect(readFileSync(join(dirname(path), 'Results/1 result.md'), 'utf8')).toBe(long);
+
+  const again = await runOn(join(tempFolder({ 'Results.xlsx': readFileSync(path) }), 'Results.xlsx'));
+  expect(basename(again.artifacts[0].path)).toBe('Results (2).xlsx');
+});
+
+test('nothing is added to a folder of earlier results that the run is given', async () => {
+  const harness = await startHarness({ 'sum.md': agentSkill('sum') }, ({ turn }) =>
+    turn ? finish('Done.') : calls(call('write_file', { path: 'summary.md', content: 'Short.' })),
+  );
+  const each = join(tempFolder({ 'Results/a.txt': 'one' }), 'Results');
+  const run = await harness.ended(await harness.invoke('many.start', { skill: 'sum', each }));
+  expect((await tableOf(run))[1]).toEqual(['Results/a.txt', 'Done.', 'Results (2)/1 a/summary.md']);
 });
