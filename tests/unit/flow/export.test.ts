@@ -134,6 +134,20 @@ test('an export asks for inputs, passes on questions, replaces no file, and repo
   ]);
 });
 
+test('a task can be entered at code that takes nothing, and the printed command is no answer as it stands', async () => {
+  const first = code('first', 'const main = () => ({ n: 2 });', {}, { n: 'int' });
+  const cli = await startCli(
+    flowSkill('short', flow([start(), first, llm('name', 'Name {{ n }}.', { word: 'string' }), end()])),
+  );
+  const { run } = await exportedFlow(cli, 'short');
+  const { stdout } = run('--step-id', 'first', '--step-param', '{}');
+  expect(stdout).toMatch(/^Name 2\./);
+  expect(run(...stepIn(stdout), '--step-param', /--step-param '(.*)'/.exec(stdout)[1])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('angle brackets: word'),
+  });
+});
+
 test('a node that an export cannot serve is named, and nothing is written', async () => {
   const cli = await startCli(flowSkill('nested', flow([start(), node('Polish', 'skill', { skill: 'tour' }), end()])));
   const out = join(tempFolder(), 'nested');

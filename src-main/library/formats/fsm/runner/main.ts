@@ -31,8 +31,8 @@ async function serve({ taskId, stepId, params, turn, finalize, retry, status }: 
   const task = new Task(readPackage(), taskId);
   if (status) return task.status();
   if (retry) await task.retry();
-  else await task.carryOn();
-  if (stepId !== undefined) await task.enter(stepId, params, turn);
+  if (stepId === undefined) await task.carryOn();
+  else await task.enter(stepId, params, turn);
   if (finalize) await task.finalize();
   return task.tell();
 }

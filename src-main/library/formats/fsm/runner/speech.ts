@@ -32,6 +32,10 @@ export function fieldsOf(exit: Exit): Field[] {
 
 const blankOf = ({ type, name }: Field): Value => (type === 'list' ? [`<${name}>`] : `<${name}>`);
 
+/** The parameters that still hold what the printed command had in their place. */
+export const unfilledIn = (params: Value): string[] =>
+  Object.entries(params ?? {}).flatMap(([name, value]) => ([value].flat().includes(`<${name}>`) ? name : []));
+
 export function nextCommand(address: Address, stepId: string, turn: number, fields: Field[]): string {
   const example = JSON.stringify(Object.fromEntries(fields.map((field) => [field.name, blankOf(field)])));
   const step = ['--step-id', quoted(stepId), '--turn', String(turn)];

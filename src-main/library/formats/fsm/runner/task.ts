@@ -18,6 +18,7 @@ import {
   framed,
   nextCommand,
   stepIdOf,
+  unfilledIn,
 } from './speech.ts';
 import { located, runCode, saveTable } from './work.ts';
 
@@ -87,6 +88,8 @@ export class Task {
   }
 
   async enter(stepId: string, params: Value, turn: string | undefined): Promise<void> {
+    // A new task that is entered at its first step must not have run that step already.
+    if (this.#state || !this.#firstSteps.includes(stepId)) await this.carryOn();
     const exit = this.#exit;
     const expected = exit ? [stepIdOf(exit)] : this.#state ? [] : this.#firstSteps;
     if (!expected.includes(stepId) || (turn !== undefined && Number(turn) !== this.#turn)) {
@@ -96,6 +99,8 @@ export class Task {
       const now = expected[0] === undefined ? 'The task has ended.' : `The task waits at ${expected[0]}.`;
       throw new Refusal('StepOutOfOrder', `${cause} ${now} To see where it stands: ${commandFor(this.#address)}`);
     }
+    const unfilled = unfilledIn(params).join(', ');
+    if (unfilled) throw new Refusal('ValueError', `Put your own value in place of the angle brackets: ${unfilled}.`);
     if (exit) this.#answer(exit, params);
     else this.#start(params);
     await this.carryOn();
