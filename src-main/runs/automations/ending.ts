@@ -20,15 +20,15 @@ export const failed = ({ id, automation }: Firing, message: string): Statement[]
   ],
 ];
 
-/** What a run changed in the person's folders is its output too. */
-async function markChanges({ history }: Host, runId: string, makers: string[]): Promise<Statement[]> {
+/** What a run changed in the person's folders is its output too. The file that began it may be written over anew. */
+async function markChanges({ history }: Host, firing: Firing, runId: string, makers: string[]): Promise<Statement[]> {
   const { accepted } = await changesOf(history, runId);
   const { conflicts } = await history.workspace(runId).changes.status();
   const untouched = new Set(conflicts.map(({ target }) => target));
   const files = await Promise.all(
     accepted.filter(({ target }) => !untouched.has(target)).map(({ target }) => findFile(target)),
   );
-  return files.flatMap((file) => (file ? markMade(makers, file) : []));
+  return files.flatMap((file) => (file ? markMade(makers, file, { onlyVersion: file.path === firing.file }) : []));
 }
 
 /** Records what came of a run that has ended, and hands over its results. */
@@ -38,7 +38,7 @@ export async function conclude(host: Host, firing: Firing, runId: string): Promi
   const makers = [automation.id, ...(JSON.parse(firing.makers) as string[])];
   const statements: Statement[] = [];
   try {
-    statements.push(...(await markChanges(host, runId, makers)));
+    statements.push(...(await markChanges(host, firing, runId, makers)));
     if (status === 'cancelled') statements.push(updateFiring(firing.id, { state: 'cancelled', told: 1 }));
     else if (status !== 'completed') statements.push(...failed(firing, failure?.message ?? summary));
     else {

@@ -9,7 +9,7 @@ import { readRun } from '../../store/run-rows.ts';
 import { statIfThere } from '../../workspace/paths.ts';
 import { Arrivals } from './arrivals.ts';
 import { conclude, failed, takeNews } from './ending.ts';
-import { findFile, forgetFileOf } from './marks.ts';
+import { findFile, forgetFileOf, isAsQueued } from './marks.ts';
 import { firstQueued, insertFiring, isBusy, readAutomation, readAutomations, runningFirings, save } from './rows.ts';
 import { updateAutomation, updateFiring } from './rows.ts';
 import { dayOf, dueAt, machineZone, timeAfter } from './schedule.ts';
@@ -160,7 +160,12 @@ export class Scheduler extends EventEmitter<{ news: [News] }> {
   /** Resolves with why it must wait, if it must. */
   async #start(automation: Automation, firing: Firing): Promise<Trouble | undefined> {
     const { store } = this.#host;
-    if (firing.file && !(await findFile(firing.file))) return this.#passOver(automation, firing, firing.file);
+    if (firing.file) {
+      const file = await findFile(firing.file);
+      // A newer version gets a turn of its own, once it is whole.
+      if (!file || (firing.cause === 'file' && !isAsQueued(store, firing.id, file)))
+        return this.#passOver(automation, firing, firing.file);
+    }
     try {
       const plan = await planOf(this.#host, automation, firing.file);
       const obstacle = await fitUnderCap(this.#host, plan);
@@ -180,7 +185,7 @@ export class Scheduler extends EventEmitter<{ news: [News] }> {
   /** The file is forgotten, so that it is still run if it was only renamed, or comes back. */
   async #passOver({ id }: Automation, firing: Firing, file: string): Promise<undefined> {
     const watch = this.#arrivals.watches.get(id);
-    const message = 'The file had been moved or deleted before its turn.';
+    const message = 'The file had been moved, deleted or replaced before its turn.';
     const isFolderGone = watch && !(await statIfThere(watch.folder)) && !(await statIfThere(dirname(file)));
     const skipped = updateFiring(firing.id, { state: 'skipped', message, told: 1 });
     if (!isFolderGone) await save(this.#host.store, [skipped, forgetFileOf(firing.id)]);

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -41,7 +41,6 @@ test('a file is taken once it is whole, and only once', async () => {
   await until(async () => (await taken(app, id)).sort()).toEqual(['1.txt', 'a.pdf', 'b.pdf', 'slow.txt']);
   expect(contents(app.results)['Job - slow.md']).toContain('first half, second half');
 
-  appendFileSync(at('old.txt'), ' and edited');
   renameSync(at('a.pdf'), at('renamed.pdf'));
   await app.whileClosed(() => {
     rmSync(at('b.pdf'));
@@ -49,6 +48,38 @@ test('a file is taken once it is whole, and only once', async () => {
   });
   await land(app, id, folder, '2.txt');
   expect((await taken(app, id)).slice(4).sort()).toEqual(['2.txt', 'b.pdf']);
+});
+
+test('a file that is written over an earlier one is run, and only its last version if it was waiting', async () => {
+  const gate = Promise.withResolvers();
+  const read = calls(call('read_file', { path: 'bank.csv' }));
+  const app = await startAutomations(({ turn, last }) => (turn ? last : gate.promise.then(() => read)));
+  const folder = tempFolder({ 'bank.csv': 'January' });
+  const id = await app.watch(folder);
+  writeFiles(folder, { 'first.txt': 'keeps it busy' });
+  await until(() => app.states(id)).toEqual(['running']);
+  for (const [index, month] of ['February', 'March'].entries()) {
+    writeFiles(folder, { 'bank.csv': month });
+    await until(() => app.shown(id)).toMatchObject({ queued: index + 1 });
+  }
+  gate.resolve();
+  await until(() => app.states(id)).toEqual(['completed', 'skipped', 'completed']);
+  await app.whileClosed(() => writeFiles(folder, { 'bank.csv': 'April' }));
+  await until(() => taken(app, id)).toEqual(['first.txt', 'bank.csv', 'bank.csv']);
+  expect(contents(app.results)).toMatchObject({ 'Job - bank.md': 'March\n', 'Job - bank (2).md': 'April\n' });
+});
+
+test('a file that the run itself edited is run again only when another is written over it', async () => {
+  const app = await startAutomations({ job: [calls(call('write_file', { path: 'a.txt', content: 'tidy' })), 'Done.'] });
+  const folder = tempFolder();
+  const id = await app.watch(folder, { resultsFolder: folder });
+  writeFiles(folder, { 'a.txt': 'first' });
+  await app.answer('changes', 'approved', undefined, { always: true });
+  await until(() => taken(app, id)).toEqual(['a.txt']);
+  writeFiles(folder, { 'Job - a.md': 'A result that was edited', 'a.txt': 'second' });
+  await until(() => taken(app, id)).toEqual(['a.txt', 'a.txt']);
+  await land(app, id, folder, 'b.txt');
+  expect(await taken(app, id)).toEqual(['a.txt', 'a.txt', 'b.txt']);
 });
 
 test.skipIf(process.platform === 'win32')('a cloud placeholder waits for its content, and says so', async () => {

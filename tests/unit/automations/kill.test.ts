@@ -16,10 +16,11 @@ test('killed at each step, a file still gets one run and one result', { timeout:
   const app = await startAutomations(() => ({ text: 'The result.', hold: isHeld ? new Promise(() => {}) : undefined }));
   const folder = tempFolder();
   const id = await app.watch(folder);
+  const env = { ...app.env, NODE_COMPILE_CACHE: tempFolder() };
   await app.whileClosed(async () => {
     writeFiles(folder, { 'a.txt': 'a' });
     for (const point of POINTS) {
-      const { exited, child } = startNode([join(import.meta.dirname, 'killed.ts'), point], { env: app.env });
+      const { exited, child } = startNode([join(import.meta.dirname, 'killed.ts'), point], { env });
       const { stderr } = await exited;
       expect(child.signalCode, stderr).toBe('SIGKILL');
       if (point === 'in the middle of the run') isHeld = false;

@@ -1,9 +1,14 @@
 // Serves automations until it is killed at the named point.
 import fs from 'node:fs/promises';
-import { syncBuiltinESMExports } from 'node:module';
+import { flushCompileCache, syncBuiltinESMExports } from 'node:module';
 import { Runtime } from '../../../src-main/api/runtime.ts';
 
-const die = () => process.kill(process.pid, 'SIGKILL');
+function die() {
+  // Spares the next one most of its start.
+  flushCompileCache();
+  process.kill(process.pid, 'SIGKILL');
+}
+
 const runtime = await Runtime.open({ origin: 'cli' });
 const runs = await runtime.runs();
 const { link } = fs;
