@@ -6,6 +6,7 @@ import * as docx from 'docx';
 import * as fc from 'fast-check';
 import { strToU8, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
+import { htmlToMarkdown } from '../../../src-main/workspace/documents/read/html.ts';
 import { readDocumentPage, readDocumentText } from '../../../src-main/workspace/documents/read/index.ts';
 import { paginate } from '../../../src-main/workspace/documents/read/pages.ts';
 import { tempFolder } from '../../support/folders.ts';
@@ -166,4 +167,8 @@ test('pages fit, and join up to the whole text', () => {
     }),
     { seed: 7 },
   );
+});
+
+test('raised digits and struck text are told from the rest', () => {
+  expect(htmlToMarkdown('10<sup>3</sup> on the 1<sup>st</sup>, <s>500</s> 400')).toBe('10^3 on the 1st, ~~500~~ 400');
 });

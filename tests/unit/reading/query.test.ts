@@ -63,7 +63,7 @@ test('text is never summed as if it were a number', async () => {
 });
 
 test('a doubtful column can be shown, but must be converted before it is calculated with', async () => {
-  const file = source('a.csv', 'Date;Cost\n03/04/2026;1,234\n');
+  const file = source('a.csv', 'Date;Cost\n03/04/2026;1,234\n05/06/2025;\n');
   expect((await ask(file, 'SELECT Date, "Cost" FROM t1')).notes).toHaveLength(2);
   for (const sql of [
     `strftime('%m', "Date") FROM t1`,
@@ -73,8 +73,47 @@ test('a doubtful column can be shown, but must be converted before it is calcula
     'to_date(Date) FROM t1',
   ])
     await expect(ask(file, `SELECT ${sql}`), sql).rejects.toThrow(/two ways/);
-  const sql = `SELECT strftime('%m', to_date("Date", 'dmy')), sum(to_number(Cost, '.')) FROM t1`;
+  const sql = `SELECT strftime('%m', to_date("Date", 'dmy')), sum(to_number(Cost, '.')) FROM t1 WHERE Cost NOT NULL`;
   expect(await rowsFor(file, sql)).toEqual([['04', 1234]]);
+});
+
+test.each([
+  'sum(c * 1) FROM (SELECT Cost AS c FROM t1)',
+  'sum(CAST(trim(Cost) AS REAL)) FROM t1',
+  'sum(c * 2) FROM (SELECT coalesce(Cost, 0) c FROM t1)',
+  'Name, Date FROM t1 ORDER BY 2',
+  'Date AS d FROM t1 ORDER BY d',
+  'Name FROM t1 ORDER BY Name IS NULL, Date DESC LIMIT 1',
+  `count(*) FROM (SELECT Date d FROM t1) WHERE d > '2026-01-01'`,
+  `count(*) FROM t1 WHERE Date = '2026-04-03'`,
+  `sum(to_number(c, '.')) FROM (SELECT Cost c FROM t1) WHERE c > 100`,
+])('a doubt cannot be slipped past with SELECT %s', async (sql) => {
+  const file = source('a.csv', 'Name;Date;Cost\na;03/04/2026;1,234\nb;05/06/2025;7\nc;04/03/2026;\n');
+  await expect(ask(file, `SELECT ${sql}`)).rejects.toThrow(/two ways/);
+});
+
+test('a query that no reading changes is answered', async () => {
+  const file = source('a.csv', 'Name;Date;Cost\na;03/04/2026;1,234\nb;05/06/2025;7\n');
+  for (const [sql, rows] of Object.entries({
+    '* FROM t1 ORDER BY Name DESC LIMIT 1': [['b', '05/06/2025', '7']],
+    [`count(Cost), 'max(Cost)' FROM t1`]: [[2, 'max(Cost)']],
+    [`sum(to_number(c, ',')) FROM (SELECT Cost c FROM t1)`]: [[8.234]],
+    [`Date, to_date(Date, 'mdy') AS Day FROM t1 ORDER BY Day LIMIT 1`]: [['05/06/2025', '2025-05-06']],
+    [`to_date(Date, 'dmy'), to_date(Date, 'mdy') FROM t1 LIMIT 1`]: [['2026-04-03', '2026-03-04']],
+  }))
+    expect(await rowsFor(file, `SELECT ${sql}`), sql).toEqual(rows);
+});
+
+test('amounts in several currencies are summed one currency at a time', async () => {
+  const file = source('a.csv', 'Name,Cost\na,$5\nb,€6\nc,$7\n');
+  await expect(ask(file, 'SELECT sum(c * 1) FROM (SELECT Cost c FROM t1)')).rejects.toThrow(/mixes \$ and €/);
+  expect(await rowsFor(file, `SELECT sum(to_number(Cost)) FROM t1 WHERE Cost LIKE '$%'`)).toEqual([[12]]);
+});
+
+test('an amount is not divided as a whole number for the sake of its name', async () => {
+  const file = source('a.csv', 'Cost per year,月薪,Paid on account,Order ID,Fiscal year\n5,5,5,5,2026\n');
+  const sql = `SELECT "Cost per year" / 2, 月薪 / 2, "Paid on account" / 2, "Order ID" || '-' || "Fiscal year" FROM t1`;
+  expect(await rowsFor(file, sql)).toEqual([[2.5, 2.5, 2.5, '5-2026']]);
 });
 
 test('an error lists the tables and their columns', async () => {

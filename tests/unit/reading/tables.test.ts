@@ -266,3 +266,39 @@ test('broken rows are named', async () => {
   await expect(read('a,b\n1,2\n3,"open\n4,5\n')).rejects.toThrow(/Line 3 of a.csv has a quotation mark/);
   await expect(read('Name,Cost\nAda,1\nJo,1,234.50\nBo,3\n')).rejects.toThrow(/Row 3 of a.csv.*more values than/);
 });
+
+test.each([
+  [
+    'subtotals in the column of names',
+    'a,1\nb,2\nNorth Total,3\nc,4\nd,5\nSouth Total,9\nGrand Total,12',
+    [1, 2, 4, 5],
+  ],
+  ['an average and a count under the total', 'a,1\nb,5\nTotal,6\nAverage,3\nCount,2', [1, 5]],
+  ['an average alone', 'a,1\nMax,5\nAverage,3', [1, 5]],
+  ['a total of figures that were rounded', `${'a,14.29\n'.repeat(7)}Total,100.00`, Array(7).fill(14.29)],
+  ['groups with blank rows between them', 'a,1\n\nb,n/a\nc,2\n\nd,\ne,3', [1, null, 2, null, 3]],
+])('%s add nothing to a sum', async (_, body, costs) => {
+  expect((await read(`Name,Cost\n${body}\n`)).rows.map(([, cost]) => cost)).toEqual(costs);
+});
+
+test('times of day are on the 24-hour clock, so that they sort', async () => {
+  const bytes = workbook({
+    Data: [
+      ['Name', 'End'],
+      ['Ada', { t: 'n', v: 0.6875, z: 'h:mm AM/PM' }],
+    ],
+  });
+  expect((await read(bytes, 'a.xlsx')).rows).toEqual([['Ada', '16:30:00']]);
+});
+
+test('tables with the same header are told apart by their titles', async () => {
+  const part = (title, a, b) => `${title}\nItem,Sum\na,${a}\nb,${b}\nTotal,${a + b}\n`;
+  const { columns, rows } = await read(`${part('Income', 5, 6)}\n${part('Costs', 1, 2)}`);
+  expect([columns, ...rows].map(String)).toEqual([
+    'Item,Sum,Section',
+    'a,5,Income',
+    'b,6,Income',
+    'a,1,Costs',
+    'b,2,Costs',
+  ]);
+});

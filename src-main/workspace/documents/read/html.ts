@@ -14,6 +14,12 @@ const heading: FormatCallback = (element, walk, builder) => {
 const picture: FormatCallback = ({ attribs }, _walk, builder) =>
   builder.addInline(attribs?.alt ? `[Picture: ${attribs.alt}]` : '[Picture]');
 
+/** Run together with what stands before it, 10³ would read as 103. Footnote marks and 1st need no sign. */
+const raised: FormatCallback = (element, walk, builder) => {
+  if (/^[-−+]?\d/.test(element.children[0]?.data ?? '')) builder.addInline('^');
+  walk(element.children, builder);
+};
+
 const rowsOf = (element: DomNode): DomNode[] =>
   (element.children ?? []).flatMap((child) => (child.name === 'tr' ? [child] : rowsOf(child)));
 
@@ -47,12 +53,18 @@ const convert = compile({
   wordwrap: false,
   limits: { maxDepth: DEEPEST_NESTING, maxInputLength: Infinity },
   baseElements: { selectors: [] },
-  formatters: { titled: heading, picture, markdownTable: table },
+  formatters: { titled: heading, picture, raised, markdownTable: table },
   selectors: [
     ...UNREAD.map((selector) => ({ selector, format: 'skip' })),
     ...['title', 'h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((selector) => ({ selector, format: 'titled' })),
     { selector: 'table', format: 'markdownTable' },
     { selector: 'img', format: 'picture' },
+    { selector: 'sup', format: 'raised' },
+    ...['s', 'del', 'strike'].map((selector) => ({
+      selector,
+      format: 'inlineSurround',
+      options: { prefix: '~~', suffix: '~~' },
+    })),
     { selector: 'ul', options: { itemPrefix: '- ' } },
     { selector: 'a', options: { hideLinkHrefIfSameAsText: true, linkBrackets: ['(', ')'] } },
   ],

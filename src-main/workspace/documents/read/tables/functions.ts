@@ -2,6 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { Problem } from '../../../../base/problem.ts';
 import { oneLine } from '../../../../base/text.ts';
 import { parseDay } from './dates.ts';
+import { type Doubts, untraced } from './doubts.ts';
 import { parseAmount } from './numbers.ts';
 
 /**
@@ -69,7 +70,7 @@ function choose(
   );
 }
 
-export function addFunctions(database: Database): void {
+export function addFunctions(database: Database, doubts: Doubts): void {
   for (const [name, result] of Object.entries(SUMS)) {
     database.aggregate<Sum>(name, {
       start: () => new Sum(),
@@ -80,26 +81,17 @@ export function addFunctions(database: Database): void {
     });
   }
   const options = { varargs: true, deterministic: true };
-  database.function('to_number', options, (cell: unknown, mark: unknown) =>
-    typeof cell === 'string'
-      ? choose(
-          cell,
-          parseAmount(cell.replace(/^0+(?=\d)/, '')),
-          ['.', ','],
-          mark,
-          `to_number(column, '.') or to_number(column, ','), naming the decimal mark`,
-        )
-      : cell,
-  );
-  database.function('to_date', options, (cell: unknown, order: unknown) =>
-    choose(
-      String(cell),
-      parseDay(String(cell)),
-      ['dmy', 'mdy'],
-      order,
-      `to_date(column, 'dmy') or to_date(column, 'mdy')`,
-    ),
-  );
+  database.function('to_number', options, (cell: unknown, mark: unknown) => {
+    if (typeof cell !== 'string') return cell;
+    doubts.noteConversion(cell, mark);
+    const usage = `to_number(column, '.') or to_number(column, ','), naming the decimal mark`;
+    return choose(cell, parseAmount(untraced(cell).replace(/^0+(?=\d)/, '')), ['.', ','], mark, usage);
+  });
+  database.function('to_date', options, (cell: unknown, order: unknown) => {
+    const text = String(cell);
+    doubts.noteConversion(text, order);
+    return choose(text, parseDay(text), ['dmy', 'mdy'], order, `to_date(column, 'dmy') or to_date(column, 'mdy')`);
+  });
   // SQLite's own know only English letters.
   database.function('lower', { deterministic: true }, (cell: unknown) =>
     cell === null ? null : String(cell).toLowerCase(),

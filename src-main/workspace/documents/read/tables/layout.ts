@@ -8,6 +8,13 @@ import { parseAmount } from './numbers.ts';
 export interface Line {
   number: number;
   cells: Cell[];
+  /** The title of its table, where several are joined. It becomes its last cell once totals have been told apart. */
+  section?: Cell;
+}
+
+/** The part of a sheet that holds one table. */
+export interface Block extends Sheet {
+  lines?: Line[];
 }
 
 const LOOKED_AT = 60;
@@ -22,15 +29,20 @@ function clean(cell: Cell | undefined): Cell {
   return text || null;
 }
 
-const filled = ({ cells }: Line) => cells.filter((cell) => cell !== null);
+export const linesOf = (grid: Cell[][]): Line[] =>
+  grid
+    .map((cells, index) => ({ number: index + 1, cells: Array.from(cells, clean) }))
+    .filter(({ cells }) => cells.some((cell) => cell !== null));
+
+export const filled = ({ cells }: Line): Cell[] => cells.filter((cell) => cell !== null);
 export const quoted = (line: Line): string => `"${oneLine(filled(line).join(' '), 120)}"`;
 
-function kindOf(cell: Cell | undefined): 'number' | 'date' | 'label' {
+export function kindOf(cell: Cell | undefined): 'number' | 'date' | 'label' {
   if (typeof cell !== 'string') return typeof cell === 'number' ? 'number' : 'label';
   return parseAmount(cell) ? 'number' : parseDay(cell) ? 'date' : 'label';
 }
 
-const isLabels = (line: Line) => line.cells.every((cell) => kindOf(cell) === 'label');
+export const isLabels = (line: Line): boolean => line.cells.every((cell) => kindOf(cell) === 'label');
 const isYear = (cell: Cell) => /^(19|20)\d\d$/.test(String(cell));
 
 /** Headers may be years or dates too, but then they are unlike what is under them. */
@@ -84,14 +96,20 @@ function uniqueNames(labels: string[]): string[] {
   });
 }
 
+/** The titles of tables that have the same header, such as Income and Expenses, each after a blank row. */
+function sectionTitles(lines: Line[], isHeader: (line: Line) => boolean): Line[] {
+  const titles = lines.filter((line, index) => {
+    const [before, after] = [lines[index - 1], lines[index + 1]];
+    return after && isHeader(after) && filled(line).length === 1 && before?.number !== line.number - 1;
+  });
+  return new Set(titles.map(quoted)).size > 1 ? titles : [];
+}
+
 /** Finds the table in a sheet: its names, and its rows without titles, blanks, repeated headers and footnotes. */
 export function layOut(
-  { name: sheetName, grid, merges = [] }: Sheet,
+  { name: sheetName, grid, lines: all = linesOf(grid), merges = [] }: Block,
   fileName: string,
 ): { names: string[]; lines: Line[]; notes: string[] } {
-  const all = grid
-    .map((cells, index) => ({ number: index + 1, cells: Array.from(cells, clean) }))
-    .filter(({ cells }) => cells.some((cell) => cell !== null));
   if (all.length === 0) return { names: [], lines: [], notes: [] };
   const notes: string[] = [];
   const { index, isHeader } = findHeader(all);
@@ -102,7 +120,9 @@ export function layOut(
 
   const named = header.at(-1)?.cells ?? [];
   const isRepeat = ({ cells }: Line) => named.length > 1 && named.every((cell, column) => cell === cells[column]);
-  const lines = all.slice(start + header.length).filter((line) => !isRepeat(line));
+  const titles = sectionTitles(all, isRepeat);
+  const titled = new Set(titles);
+  const lines = all.slice(start + header.length).filter((line) => !isRepeat(line) && !titled.has(line));
   if (isHeader && lines[0] && lines[1] && filled(lines[0]).every((cell) => UNIT.test(String(cell))))
     notes.push(`Left out as units: ${lines.splice(0, 1).map(quoted).join()}.`);
   const end = lines.findLastIndex((line) => filled(line).length > 1 || typeof filled(line)[0] === 'number') + 1;
@@ -140,5 +160,16 @@ export function layOut(
     );
   }
   for (const line of lines) line.cells = kept.map((column) => line.cells[column] ?? null);
-  return { names: uniqueNames(kept.map(labelAt)), lines, notes };
+  if (titles.length === 0) return { names: uniqueNames(kept.map(labelAt)), lines, notes };
+
+  const names = uniqueNames([...kept.map(labelAt), 'Section']);
+  const sections = titles.slice(0, 8).map(quoted).join(', ');
+  notes.push(
+    `It joins tables with the same header, which the added column "${names.at(-1)}" tells apart: ${sections}.`,
+  );
+  for (const line of lines) {
+    const title = titles.findLast(({ number }) => number < line.number);
+    line.section = title ? (filled(title)[0] ?? null) : null;
+  }
+  return { names, lines, notes };
 }

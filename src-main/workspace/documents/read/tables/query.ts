@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { Problem, toFailure } from '../../../../base/problem.ts';
 import { stampOf } from '../files.ts';
 import type { Cell, Column } from '../types.ts';
+import { Doubts } from './doubts.ts';
 import { addFunctions, withoutNoise } from './functions.ts';
 import { tablesOf } from './load.ts';
 import { describeTable, type NamedTable, nameTables, quote } from './names.ts';
@@ -30,23 +31,40 @@ export interface QueryResult {
 /** What a worksheet holds under its header. */
 const MOST_ROWS = 1_048_575;
 const READING = /^(\s|--.*\n|\/\*[^]*?\*\/)*(select|with|values)\b/i;
-const KEY_NAME = /(^|[^a-z])(id|no|nr|number|code|ref|year|month|day|invoice|order|account)$|[a-z]I[dD]$|[#号年月]/i;
+const KEY_NAME =
+  /(^|[^a-z])(id|no|nr|code|ref)\.?$|(#|号|年份|年度|月份)$|^(invoice|order|account|day|month|(fiscal |tax )?year|年|月)$|[a-z][ _]number$/i;
+const CAMEL_KEY = /[a-z](ID|Id|No|Number|Code)$/;
 
 /** One for each set of files, so that no query sees the tables of another run. */
-const databases = new LRUCache<string, { database: Database; tables: NamedTable[] }>({
+const databases = new LRUCache<string, { database: Database; tables: NamedTable[]; doubts: Doubts }>({
   max: 3,
   dispose: ({ database }) => database.close(),
 });
 
 /** Amounts are real, so that 5 / 2 is 2.5. Keys are whole, so that joined to text they do not end in ".0". */
-const sqlType = ({ name, type }: Column) => (type !== 'number' ? 'TEXT' : KEY_NAME.test(name) ? 'NUMERIC' : 'REAL');
+const sqlType = ({ name, type }: Column) =>
+  type !== 'number' ? 'TEXT' : KEY_NAME.test(name) || CAMEL_KEY.test(name) ? 'NUMERIC' : 'REAL';
 
-function fill(database: Database, { names, table: { columns, rows } }: NamedTable): void {
-  const [own, ...others] = names.map(quote);
-  database.exec(`CREATE TABLE ${own} (${columns.map((column) => `${quote(column.name)} ${sqlType(column)}`).join()})`);
-  const insert = database.prepare(`INSERT INTO ${own} VALUES (${columns.map(() => '?').join()})`);
+function fill(database: Database, doubts: Doubts, { names, table: { columns, rows } }: NamedTable): void {
+  const views = names.map(quote);
+  // A table with a doubtful column is seen only through views, which guard it.
+  const stored = columns.some(({ doubt }) => doubt) ? quote(`${names[0]} (as saved)`) : views.shift();
+  database.exec(
+    `CREATE TABLE ${stored} (${columns.map((column) => `${quote(column.name)} ${sqlType(column)}`).join()})`,
+  );
+  const insert = database.prepare(`INSERT INTO ${stored} VALUES (${columns.map(() => '?').join()})`);
   for (const row of rows) insert.run(row.map((cell) => (typeof cell === 'boolean' ? String(cell) : cell)));
-  for (const other of others) database.exec(`CREATE VIEW ${other} AS SELECT * FROM ${own}`);
+  const shown = columns.map(({ name, doubt }, index) => {
+    const source = doubt
+      ? doubts.guard(
+          quote(name),
+          doubt,
+          rows.map((row) => row[index] ?? null),
+        )
+      : quote(name);
+    return `${source} AS ${quote(name)}`;
+  });
+  for (const view of views) database.exec(`CREATE VIEW ${view} AS SELECT ${shown.join()} FROM ${stored}`);
 }
 
 export async function open(sources: Source[]) {
@@ -56,10 +74,11 @@ export async function open(sources: Source[]) {
     const files = [];
     for (const { name, file } of sources) files.push({ name, tables: await tablesOf(file) });
     const [database, tables] = [new Sqlite(':memory:'), nameTables(files)];
-    database.transaction(() => tables.forEach((table) => fill(database, table)))();
+    const doubts = new Doubts(database);
+    database.transaction(() => tables.forEach((table) => fill(database, doubts, table)))();
     database.exec('PRAGMA temp_store = MEMORY; PRAGMA query_only = ON');
-    addFunctions(database);
-    databases.set(key, (opened = { database, tables }));
+    addFunctions(database, doubts);
+    databases.set(key, (opened = { database, tables, doubts }));
   }
   return opened;
 }
@@ -67,20 +86,9 @@ export async function open(sources: Source[]) {
 const escaped = (name: string) => name.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 const mention = (name: string) => `(?<![\\p{L}\\d_])["\`[]?${escaped(name)}["\`\\]]?(?![\\p{L}\\d_(])`;
 
-/** As text, a doubtful column would be ordered, compared and multiplied wrongly without any error. */
-function refuseDoubts(sql: string, tables: NamedTable[]): void {
-  const unconverted = sql.replace(/to_(date|number)\s*\(("[^"]*"|[^()"])*\)/gi, '0');
-  for (const { name, doubt } of tables.flatMap(({ table }) => table.columns)) {
-    const before = String.raw`(\b(date|datetime|strftime|julianday|min|max|sum|total|avg|round|abs|cast)\s*\([^()]*|order by\s+|[<>]=?\s*|[^\s(,]\s*[-+*/]\s*)(\w+\.)?`;
-    const use = new RegExp(String.raw`${before}${mention(name)}|${mention(name)}\s*([-+*/<>]|between\b)`, 'iu');
-    if (doubt && use.test(unconverted)) throw new Problem('unclear-column', `Doubt: ${doubt}`);
-  }
-}
-
 export async function query(sources: Source[], sql: string, wanted: PageRequest): Promise<QueryResult> {
-  const { database, tables } = await open(sources);
+  const { database, tables, doubts } = await open(sources);
   const mentioned = tables.filter(({ names }) => names.some((name) => new RegExp(mention(name), 'iu').test(sql)));
-  refuseDoubts(sql, mentioned);
   const notes = mentioned.flatMap(({ names, table }) =>
     table.notes.map((note) => (tables.length > 1 ? `${names[0]}: ${note}` : note)),
   );
@@ -91,7 +99,7 @@ export async function query(sources: Source[], sql: string, wanted: PageRequest)
     const columns = statement.columns();
     const result: QueryResult = { columns: columns.map(({ name }) => name), rows: [], total: 0, pages: 1, notes };
     let [count, length] = [0, 0];
-    for (const found of statement.raw().iterate()) {
+    for (const found of doubts.checked(() => statement.raw().iterate())) {
       if (++result.total > MOST_ROWS)
         throw new Error('The result has over a million rows. Check the join, or add LIMIT');
       const row = found.map((cell, index) =>
@@ -105,6 +113,7 @@ export async function query(sources: Source[], sql: string, wanted: PageRequest)
     }
     return result;
   } catch (error) {
+    if (error instanceof Problem && error.code === 'unclear-column') throw error;
     const message = toFailure(error).message.replace(/\.?$/, '.');
     throw new Problem('bad-query', [message, ...tables.map(describeTable)].join('\n'));
   }

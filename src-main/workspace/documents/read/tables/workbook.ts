@@ -21,7 +21,9 @@ function readerFor(format: string, date1904: boolean): (value: number) => Cell {
   // Excel keeps 15 digits; the rest is noise from its arithmetic.
   if (!XLSX.SSF.is_date(format)) return (value) => (Number.isInteger(value) ? value : Number(value.toPrecision(15)));
   const hasDay = /[yd]|mmm/i.test(format.replace(/"[^"]*"|\[[^\]]*\]/g, ''));
-  return hasDay ? (value) => dateText(value, date1904) ?? value : shown;
+  if (hasDay) return (value) => dateText(value, date1904) ?? value;
+  // As text, 04:30 PM would come before 08:00 AM.
+  return /AM\/PM/i.test(format) ? (value) => XLSX.SSF.format('hh:mm:ss', value) as string : shown;
 }
 
 export function readWorkbook(bytes: Buffer): Sheet[] {
