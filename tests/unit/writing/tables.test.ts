@@ -6,6 +6,7 @@ import { parseTables } from '../../../src-main/workspace/documents/write/parse-t
 import { writeWorkbook } from '../../../src-main/workspace/documents/write/xlsx/index.ts';
 import { copied } from '../../../src-main/workspace/documents/write/xlsx/references.ts';
 import { partOf, sheetsIn, workbookOf } from '../../support/workbooks.ts';
+import { workbook } from '../reading/support/files.ts';
 
 const write = (content, old, sheet, append) =>
   writeWorkbook(
@@ -199,4 +200,35 @@ test('added lines follow the file’s own delimiter, decimals, line breaks and c
   expect(appendCsv(Buffer.from(old), rows, 'a.csv').bytes.toString()).toBe(expected);
   expect(appendCsv(Buffer.from(`\uFEFF${old}`, 'utf16le'), rows, 'a.csv').bytes.toString()).toBe(expected);
   expect(appendText(Buffer.from('caf\xe9', 'latin1'), 'tea\n').bytes.toString('latin1')).toBe('caf\xe9\ntea\n');
+});
+
+test('rows go into their own table, not under a second one lower on the sheet', () => {
+  const lower = [[], ['Stock'], ['Day', 'Item', 'Count'], [46023, 'Pens', 3]];
+  const made = add('Shop,Amount\nBus,5', workbookOf([HEADER, [46023, 'Tea', 10], ...lower]));
+  expect(costs(made)).toMatchObject({ B3: { v: 'Bus' }, A5: { v: 'Stock' }, B7: { v: 'Pens' } });
+  expect(costs(add('Item,Count\nInk,1', made.bytes)).B8.v).toBe('Ink');
+});
+
+test('amounts and dates in local notation join their columns as such, and what cannot is named', () => {
+  const old = workbookOf([HEADER, [46023, 'Tea', 10], ['Total', null, ['=SUM(C2:C2)', 10]]]);
+  const made = add('Date,Shop,Amount\n15.01.2026,a,"12,50"\n03/04/2026,b,7\n,c,(2.50)\n,d,3 €', old);
+  expect(costs(made)).toMatchObject({ A3: { t: 'n', v: 46037 }, A4: { t: 's' }, C7: { v: 30 } });
+  expect(made.notes.join()).toMatch(/A4.*03\/04\/2026.*text/);
+});
+
+test('a time of day joins a column of times', () => {
+  const old = workbook({
+    'My costs': [
+      ['Name', 'End'],
+      ['Ada', { t: 'n', v: 0.5, z: 'h:mm' }],
+    ],
+  });
+  expect(costs(add('Name,End\nBo,18:00', old)).B3).toMatchObject({ t: 'n', v: 0.75 });
+});
+
+test('adding to a CSV file in an old encoding leaves the letters that it has', () => {
+  const old = 'Name;Cost\nCrème brûlée;12,50\nCafé;3\n';
+  const added = (name) => appendCsv(Buffer.from(old, 'latin1'), [['Name'], [name]], 'a.csv').bytes.toString('latin1');
+  expect(added('Zoë')).toBe(`${old}Zoë;\n`);
+  expect(() => added('茶')).toThrow(/Save it as UTF-8/);
 });

@@ -1,5 +1,6 @@
-import { isAscii, isUtf8 } from 'node:buffer';
+import { isAscii } from 'node:buffer';
 import { isDeepStrictEqual } from 'node:util';
+import iconv from 'iconv-lite';
 import Papa from 'papaparse';
 import { Problem } from '../../../base/problem.ts';
 import { decode } from '../read/decode.ts';
@@ -40,13 +41,29 @@ export function csvOfText(text: string): Uint8Array {
 
 const newlineOf = (text: string) => (text.includes('\r\n') ? '\r\n' : '\n');
 
+/** The encoding is a guess, so what the file holds is never converted: a wrong guess would garble it for good. */
+function inOldEncoding(added: string, guess: string): Buffer {
+  const { encoding } = new TextDecoder(guess);
+  const bytes = iconv.encode(added, encoding);
+  if (iconv.decode(bytes, encoding) === added) return bytes;
+  const advice = 'Save it as UTF-8 (in Excel, “CSV UTF-8”), or write a new file.';
+  throw new Problem(
+    'old-encoding',
+    `Nothing was added: the file’s old encoding lacks some of these letters. ${advice}`,
+  );
+}
+
 /** Starts on a new line, with the file's own kind of line break. */
 export function appendText(old: Buffer, addition: string, forExcel = false): Made {
-  const text = decode(old).text;
+  const { text, guess } = decode(old);
   const newline = newlineOf(text);
   const added = (/[^\r\n]$/.test(text.slice(-1)) ? newline : '') + addition.replace(/\r?\n/g, newline);
   const isPlain = isAscii(Buffer.from(added));
-  if (old.includes(0) || !(isPlain || isUtf8(old))) return { bytes: Buffer.from(BOM + text + added), notes: [RESAVED] };
+  if (old.includes(0)) return { bytes: Buffer.from(BOM + text + added), notes: [RESAVED] };
+  if (guess && !isPlain) {
+    const note = `The file is not UTF-8, so the new text was written as ${guess}.`;
+    return { bytes: Buffer.concat([old, inOldEncoding(added, guess)]), notes: [note] };
+  }
   const needsMark = forExcel && !isPlain && Buffer.from(old.subarray(0, 3)).toString() !== BOM;
   return { bytes: Buffer.concat([Buffer.from(needsMark ? BOM : ''), old, Buffer.from(added)]), notes: [] };
 }

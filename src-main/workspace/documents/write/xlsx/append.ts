@@ -1,8 +1,12 @@
 import { Problem } from '../../../../base/problem.ts';
+import { oneLine } from '../../../../base/text.ts';
+import { isHeader } from '../../read/tables/blocks.ts';
+import { parseDay } from '../../read/tables/dates.ts';
+import { parseAmount } from '../../read/tables/numbers.ts';
 import { fitColumns, HEADER_WITHIN } from '../columns.ts';
 import { all } from '../package.ts';
 import { type Entry, textOf } from '../table.ts';
-import { holdsCodes, isTotalLabel, typed } from '../values.ts';
+import { holdsCodes, isTotalLabel, type Typed, typed } from '../values.ts';
 import { mustFit } from './fill.ts';
 import { type Block, growTable } from './insert-rows.ts';
 import { boundsOf, columnName, copied, referencesIn } from './references.ts';
@@ -35,6 +39,28 @@ function kindOf(book: Workbook, sheet: Sheet, row: number, { first, last, end }:
   return values.length > 1 || row === end + 1 || first === last ? 'data' : 'note';
 }
 
+function startsTable(book: Workbook, sheet: Sheet, row: number, { first, last }: Omit<Block, 'end'>): boolean {
+  const lineAt = (number: number) => ({
+    number,
+    cells: Array.from(sheet.rows[number]?.cells.slice(first, last + 1) ?? [], (cell) => book.textOf(cell) || null),
+  });
+  return isHeader(lineAt(row), lineAt(row + 1));
+}
+
+/** A value for a column of figures, in any notation that has one meaning, such as 12,50 or 15.01.2026. */
+function figureOf(text: string, kind: string): Typed | undefined {
+  if (kind === 'time') {
+    const [, hours, minutes, seconds = 0] = /^(\d+):([0-5]\d)(?::([0-5]\d))?$/.exec(text) ?? [];
+    return hours
+      ? { type: 'number', value: (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds)) / 86_400 }
+      : undefined;
+  }
+  const [day, amount] = [parseDay(text), parseAmount(text)];
+  const readings = kind === 'date' ? [day?.dmy, day?.mdy] : [amount?.['.'], amount?.[',']];
+  const [meaning, another] = new Set(readings.filter((one) => one !== undefined));
+  return meaning === undefined || another !== undefined ? undefined : typed(meaning);
+}
+
 /** The table's last row of data, its row of totals, and the first row below the data that holds anything of its own. */
 function survey(book: Workbook, sheet: Sheet, block: Omit<Block, 'end'>) {
   let end = block.header;
@@ -43,6 +69,8 @@ function survey(book: Workbook, sheet: Sheet, block: Omit<Block, 'end'>) {
   let goesOn = false;
   for (let row = end + 1; row < sheet.rows.length; row++) {
     const kind = kindOf(book, sheet, row, { ...block, end });
+    if (kind === 'data' && row > end + 1 && end > block.header && startsTable(book, sheet, row, block))
+      return { end, totals, below: below ?? row };
     if (kind === 'totals' && goesOn) {
       const cause = `${sheet.name} has groups with their own totals, so it is not clear where the rows belong`;
       throw new Problem('several-totals', `Nothing was added: ${cause}. Put them on a new sheet.`);
@@ -79,6 +107,8 @@ export function appendRows(book: Workbook, sheet: Sheet, given: Entry[][], notes
   for (let column = first; column <= last; column++) {
     const above = model?.cells[column];
     const inherited = above?.style ?? columnStyle(column);
+    const holdsFigures = Boolean(above?.value) && !isText(above);
+    let stray: string | undefined;
     const keepsText = holdsCodes(rows, column) || (isText(above) && holdsCodes([[book.textOf(above)]], 0));
     rows.forEach((values, index) => {
       const row = (sheet.rows[end + 1 + index] ??= {
@@ -88,7 +118,12 @@ export function appendRows(book: Workbook, sheet: Sheet, given: Entry[][], notes
       const ready = row.cells[column];
       let style = ready?.style || inherited;
       const value = values[column];
-      const entry = typed(value, keepsText || (styles.kindOf(style) === 'text' && !/^-\d/.test(textOf(value))));
+      let entry = typed(value, keepsText || (styles.kindOf(style) === 'text' && !/^-\d/.test(textOf(value))));
+      if (entry.type === 'text' && holdsFigures && styles.kindOf(style) !== 'text') {
+        const isCode = /^\d+$/.test(entry.text) && holdsCodes([[entry.text]], 0);
+        entry = (!isCode && figureOf(entry.text.trim(), styles.kindOf(style))) || entry;
+        if (entry.type === 'text') stray ??= `${columnName(column)}${end + 1 + index}, “${oneLine(entry.text, 40)}”,`;
+      }
       if (entry.type === 'empty' && ready?.formula !== undefined) return;
       if (entry.type === 'empty' && above?.formula && !above.formulaAttributes?.includes('ref=')) {
         row.cells[column] = { style, value: '', formula: copied(above.formula, index + 1) };
@@ -104,6 +139,7 @@ export function appendRows(book: Workbook, sheet: Sheet, given: Entry[][], notes
         style = styles.derive(style, { format: entry.format });
       row.cells[column] = cellOf(entry, style);
     });
+    if (stray) notes.push(`${stray} is text in a column of figures, so formulas do not count it. Tell the person.`);
   }
 
   if (totals) {

@@ -24,7 +24,7 @@ interface Look {
 export class Styles {
   readonly #root: Element;
   readonly #derived = new Map<string, number>();
-  readonly #kinds = new Map<number, 'general' | 'text' | 'date' | 'number'>();
+  readonly #kinds = new Map<number, 'general' | 'text' | 'date' | 'time' | 'number'>();
 
   constructor(root: Element) {
     this.#root = root;
@@ -38,10 +38,11 @@ export class Styles {
     const code = this.#formats()
       .find((format) => Number(format.getAttribute('numFmtId')) === id)
       ?.getAttribute('formatCode');
-    const isBuiltInDate = (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58);
+    const isBuiltInDate = (id >= 14 && id <= 17) || id === 22 || (id >= 27 && id <= 36) || (id >= 50 && id <= 58);
     if (id === 0 || code?.toLowerCase() === 'general') kind = 'general';
     else if (id === TEXT_FORMAT || code === '@') kind = 'text';
-    else kind = (code ? /[dy]/i.test(code.replace(/"[^"]*"|\[[^\]]*\]|\\./g, '')) : isBuiltInDate) ? 'date' : 'number';
+    else if (code ? /[dy]/i.test(code.replace(/"[^"]*"|\[[^\]]*\]|\\./g, '')) : isBuiltInDate) kind = 'date';
+    else kind = (code ? /h\]?:m/i.test(code) : (id >= 18 && id <= 21) || id === 46) ? 'time' : 'number';
     this.#kinds.set(style, kind);
     return kind;
   }
