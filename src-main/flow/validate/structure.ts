@@ -68,7 +68,7 @@ function checkEdge(graph: Graph, edge: Edge, loop: FlowNode | null, findings: Fi
     );
   if (source.type === 'end') {
     findings.error('END_HAS_OUTPUT', source, `Nothing can come after End. Remove the connection to ${named(target)}.`);
-  } else if (handle === 'retry') {
+  } else if (handle === 'retry' && source.type !== 'if') {
     if (source === target || !reachableFrom(graph, [target.id]).has(source.id))
       findings.error(
         'RETRY_NOT_BACKWARDS',

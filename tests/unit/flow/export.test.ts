@@ -7,7 +7,7 @@ import { readRows } from '../../../src-main/workspace/documents/read/index.ts';
 import { startCli } from '../../support/cli.ts';
 import { exportedFlow, stepIn } from '../../support/exported-flow.ts';
 import { code, end, flow, flowSkill, graph, llm, node, start, when } from '../../support/flow-builder.ts';
-import { tempFolder } from '../../support/folders.ts';
+import { tempFolder, writeFiles } from '../../support/folders.ts';
 import { startHarness } from '../../support/harness.ts';
 import { answer, call, calls } from '../../support/scripted-model.ts';
 
@@ -87,6 +87,17 @@ test('an export is a valid skill that takes its steps only in order', async () =
   });
   expect(closed).toMatchObject({ status: 0, stdout: expect.stringMatching(/^Task completed.*"sum": 120\.5/s) });
   expect(readdirSync(folder, { recursive: true })).toEqual(before);
+
+  writeFiles(folder, { 'scripts/rates.csv': 'EUR,1' });
+  const { value: again } = await cli.json([
+    'export',
+    folder,
+    '--format',
+    'fsm',
+    '--out',
+    join(tempFolder(), 'expenses'),
+  ]);
+  expect(readdirSync(again.path, { recursive: true }).sort()).toEqual([...before, join('scripts', 'rates.csv')].sort());
 });
 
 const receipts = flow([

@@ -220,6 +220,12 @@ const ERRORS = [
     ),
   ],
   [
+    'INVALID_HANDLE',
+    'if',
+    branched('if a if, if end else, a end, if start retry', [a]),
+    branched('if a if, if end else, a end', [a]),
+  ],
+  [
     'RETRY_NOT_BACKWARDS',
     'a',
     draft([given, a, b, end], 'start a, a b, b end, a b retry'),

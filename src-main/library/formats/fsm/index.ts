@@ -40,13 +40,29 @@ function flowOf({ program, title }: Skill): Flow {
   return { ...structuredClone(program.flow), name: program.flow.name || title };
 }
 
+const stemOf = ({ id }: FlowNode): string => id.replace(/[^\p{L}\p{N}_-]+/gu, '-');
+
+/** What an earlier export wrote is made afresh. Files that were added beside it stay. */
+function dropGenerated(flow: Flow, files: Tree): void {
+  const stems = allNodes(flow)
+    .filter(({ type }) => type === 'code')
+    .map(stemOf);
+  const scripts = [
+    'main(-[\\w-]+)?\\.mjs',
+    'main\\.py',
+    'flow\\.json',
+    ...stems.map((stem) => `${stem}(-\\d+)?\\.(py|mjs)`),
+  ];
+  const generated = new RegExp(`^(inference/prompt-\\d+\\.md|scripts/(${scripts.join('|')}))$`);
+  for (const path of files.keys()) if (generated.test(path)) files.delete(path);
+}
+
 /** Moves each Code node's code into a file, as JavaScript where it was TypeScript, which Node 20 cannot run. */
 function moveCodeOut(flow: Flow, files: Tree): void {
   for (const node of allNodes(flow)) {
     if (node.type !== 'code') continue;
     const { config } = node;
-    const fileFor = (copy: number) =>
-      `${node.id.replace(/[^\p{L}\p{N}_-]+/gu, '-')}${copy > 1 ? `-${copy}` : ''}.${isPython(config) ? 'py' : 'mjs'}`;
+    const fileFor = (copy: number) => `${stemOf(node)}${copy > 1 ? `-${copy}` : ''}.${isPython(config) ? 'py' : 'mjs'}`;
     const taken = new Set([...files.keys()].map((path) => path.toLowerCase()));
     let copy = 1;
     while (taken.has(`scripts/${fileFor(copy)}`.toLowerCase())) copy++;
@@ -69,9 +85,7 @@ export async function fsmFiles(
   const needs = await needsOf(flow);
   const notes = [needs];
   const files = await portableFiles(skill, notes);
-  // An export of an export is made afresh.
-  if (files.has('agent_interface.json'))
-    for (const path of files.keys()) if (/^(scripts|inference)\//.test(path)) files.delete(path);
+  if (files.has('agent_interface.json')) dropGenerated(flow, files);
   for (const folder of ['scripts', 'inference']) files.set(folder, { kind: 'folder', mode: 0o755 });
   files.delete('workflow.yml');
   files.set('workflow.yaml', { kind: 'copy', from: skill.path, mode: 0o644 });

@@ -104,8 +104,10 @@ export function edgeFor(flow: Graph, source: string, handle: string, target: str
 
 /** Only the plain way out may lead to several steps. Any other is moved. */
 export function connect(flow: Graph, edge: Edge): void {
-  const graph = locate(flow, edge.source)?.graph;
+  const { graph, node } = locate(flow, edge.source) ?? {};
   if (!graph || graph.edges.some((each) => edgeKey(each) === edgeKey(edge))) return;
+  // Unless it is stated, a prompt goes back 49 times.
+  if (edge.source_handle === 'retry' && node?.type === 'llm') node.config.retries ??= 3;
   const same = graph.edges.find((each) => each.source === edge.source && each.source_handle === edge.source_handle);
   if (same && edge.source_handle !== 'out') same.target = edge.target;
   else graph.edges.push(edge);
