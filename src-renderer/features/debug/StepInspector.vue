@@ -10,7 +10,6 @@ import { useLive } from '../../shared/live.ts';
 import { locate } from '../flows/model/graph.ts';
 import { handleWords } from '../flows/words.ts';
 import type { RunState } from '../runs/run-state.ts';
-import { useDrafts } from '../timeline/drafts.ts';
 import ItemChooser from './ItemChooser.vue';
 import StepTry from './StepTry.vue';
 import { type Step, tallyWords, type Trace } from './trace.ts';
@@ -18,7 +17,7 @@ import ValueList from './ValueList.vue';
 
 const props = defineProps<{ run: RunState; view: BranchView; trace: Trace; step: Step; flow?: Flow }>();
 
-const draftOf = useDrafts(props.run.id);
+const { draftOf } = props.trace;
 const {
   data: detail,
   fault,

@@ -18,6 +18,7 @@ import { useLive } from '../../shared/live.ts';
 import type { RunState } from '../runs/run-state.ts';
 import { isLive } from '../runs/status.ts';
 import { studioRoute } from '../studio/routes.ts';
+import { useDrafts } from '../timeline/drafts.ts';
 
 type Traced = OutputOf<'flows.trace'>['steps'][number];
 export type Tally = NonNullable<Traced['tally']>;
@@ -111,5 +112,7 @@ export function useTrace(run: () => RunState, view: () => BranchView) {
   }
 
   const steps = computed(() => (data.value?.steps ?? []).map(present));
-  return { place, item, steps, questions: computed(() => data.value?.questions ?? []), fault, refresh };
+  // Kept from now on, so that a step that is opened later shows what its model has written so far.
+  const draftOf = useDrafts(place.id);
+  return { place, item, draftOf, steps, questions: computed(() => data.value?.questions ?? []), fault, refresh };
 }
