@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
+import { flowIn, stepIn } from '../support/exported-flow.ts';
 import { tempFolder, writeFiles } from '../support/folders.ts';
 import { answer } from '../support/scripted-model.ts';
 import { expect, test } from './support/app.ts';
@@ -13,6 +14,12 @@ function readReceipt({ body }) {
   return answer({ seller, amount: Number(amount) });
 }
 
+const rowsOf = (file) =>
+  readFileSync(file, 'utf8')
+    .trim()
+    .split(/\r?\n/)
+    .map((line) => line.replace(/^[^,]*\//, ''));
+
 async function drag(page, from, to) {
   await from.hover();
   await page.mouse.down();
@@ -21,7 +28,7 @@ async function drag(page, from, to) {
   await page.mouse.up();
 }
 
-test('a flow is drawn with the mouse, saved, and run on a folder', async ({ app }) => {
+test('a flow is drawn with the mouse, saved, run on a folder, and exported', async ({ app }) => {
   await app.model(readReceipt);
   const page = await app.launch();
   const file = join(app.home, 'skills/receipts/workflow.yaml');
@@ -106,13 +113,32 @@ test('a flow is drawn with the mouse, saved, and run on a folder', async ({ app 
   await button(page, 'Approve').click();
   await expect.poll(async () => (await app.cliJson('runs', 'list'))[0].status).toBe('completed');
   const [{ artifacts }] = await app.cliJson('runs', 'list');
-  const lines = readFileSync(artifacts[0].path, 'utf8').trim().split(/\r?\n/);
-  expect(lines.map((line) => line.replace(/^[^,]*\//, ''))).toEqual([
+  expect(rowsOf(artifacts[0].path)).toEqual([
     'item,seller,amount',
     'a.txt,Bakery,12.5',
     'b.txt,Hotel,640',
     'c.txt,Taxi,31',
   ]);
+
+  await test.step('its export makes the same table', async () => {
+    const out = tempFolder({ 'other.txt': '' });
+    await answerDialogs(app, out);
+    await visit(page, '/studio/flow/receipts');
+    await button(page, 'More').click();
+    await page.getByRole('menuitem', { name: 'Export' }).click();
+    await button(page, 'Choose a folder and export…').click();
+    await button(page, 'Done').click();
+
+    const cwd = tempFolder();
+    const { run } = flowIn(join(out, 'receipts'), cwd);
+    const enter = (printed, params) => run(...stepIn(printed), '--step-param', JSON.stringify(params)).stdout;
+    let printed = enter(run().stdout, { folder });
+    while (stepIn(printed)) {
+      const [seller, amount] = RECEIPTS[/First read: .*(.\.txt)/.exec(printed)?.[1]]?.split(': ') ?? [];
+      printed = enter(printed, seller ? { seller, amount } : { decision: 'approve' });
+    }
+    expect(rowsOf(join(cwd, 'Receipts.csv'))).toEqual(rowsOf(artifacts[0].path));
+  });
 
   await test.step('an edit made just before the app quits is kept, beside a change made elsewhere', async () => {
     await visit(page, '/studio/flow/receipts');

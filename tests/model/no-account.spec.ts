@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from '../e2e/support/app.ts';
 import { button } from '../e2e/support/screens.ts';
 import { startModelHub } from '../support/model-hub.ts';
+import { textOf } from '../support/starters/outputs.ts';
 import { embeddedEnv, realModelFile } from './embedded.ts';
 
 const SLOW = { timeout: 900_000 };
@@ -9,9 +9,6 @@ const SLOW = { timeout: 900_000 };
 test('a fresh home goes from the wizard to a finished skill, with no key', async ({ app }) => {
   const hub = await startModelHub(realModelFile);
   app.env = { HF_ENDPOINT: hub.url, SKILLBOOK_MODEL_THREADS: embeddedEnv.SKILLBOOK_MODEL_THREADS };
-  // The skill names its tools, since a model this small chooses badly among them.
-  const steps = '1. Call write_file with the path note.txt, and the text of the task as the content.\n2. Call finish.';
-  app.addSkills({ 'save-a-note.md': `# Save a note\n\n${steps}\n` });
   const openOffer = async (page) => {
     await page.getByRole('button', { name: 'A model on this computer' }).click();
     return page.getByRole('listitem').filter({ hasText: 'Recommended' });
@@ -37,8 +34,9 @@ test('a fresh home goes from the wizard to a finished skill, with no key', async
   await button(page, 'Go to Home').click();
 
   await page.getByRole('navigation').getByRole('link', { name: 'Library' }).click();
-  await page.getByRole('link', { name: 'Save a note' }).click();
-  await page.getByLabel('What should it work on?').fill('Buy milk');
+  await page.getByRole('link', { name: 'Meeting notes' }).click();
+  await button(page, 'Try with an example').click();
+  await expect(page.getByText('Choose a file…')).toBeHidden();
   await button(page, 'Run').click();
   const latest = async () => (await app.cliJson('runs', 'list'))[0];
   await expect
@@ -48,7 +46,7 @@ test('a fresh home goes from the wizard to a finished skill, with no key', async
   const run = await latest();
   console.log(`${run.status}: ${run.summary}`, run.usage);
   expect(run).toMatchObject({ status: 'completed', usage: { costUsd: 0, estimated: false } });
-  expect(run.artifacts.map(({ name }) => name)).toEqual(['note.txt']);
-  expect(readFileSync(run.artifacts[0].path, 'utf8')).toMatch(/milk/i);
-  await expect(page.getByText('note.txt').first()).toBeVisible();
+  expect(run.artifacts.map(({ name }) => name)).toEqual(['Minutes.docx']);
+  expect(await textOf(run, 'Minutes.docx')).toMatch(/espresso|shop|price/i);
+  await expect(page.getByText('Minutes.docx').first()).toBeVisible();
 });

@@ -7,6 +7,7 @@ import PageFrame from '../../shared/components/PageFrame.vue';
 import PageSection from '../../shared/components/PageSection.vue';
 import RunChanges from '../changes/RunChanges.vue';
 import ConvertedFlow from '../convert/ConvertedFlow.vue';
+import FlowTallies from '../debug/FlowTallies.vue';
 import RequestList from '../inbox/RequestList.vue';
 import SaveAsSkill from '../scaffold/SaveAsSkill.vue';
 import RunTimeline from '../timeline/RunTimeline.vue';
@@ -56,6 +57,7 @@ const controls = useRunControls(props.id);
       <PageSection v-if="run.requests.length" :title="t('inbox.waiting')">
         <RequestList :requests="run.requests" :first="3" in-run />
       </PageSection>
+      <FlowTallies :run />
       <RunTrouble :run :root />
       <ConvertedFlow v-if="run.skill === '@convert'" :run />
       <RunChanges v-if="run.attachments.length || run.changes" :run />

@@ -6,7 +6,6 @@ import PageSection from '../../shared/components/PageSection.vue';
 import PageTurner from '../../shared/components/PageTurner.vue';
 import SegmentedChoice from '../../shared/components/SegmentedChoice.vue';
 import { isFlowStep, useRefusals } from '../debug/answers.ts';
-import FlowTallies from '../debug/FlowTallies.vue';
 import { useRunControls } from '../runs/controls.ts';
 import type { RunState } from '../runs/run-state.ts';
 import { isLive } from '../runs/status.ts';
@@ -55,7 +54,6 @@ const axis = computed(() => axisOf(branches.value.values(), branches.value.get('
 </script>
 
 <template>
-  <FlowTallies :run />
   <PageSection :title="t('timeline.title')">
     <template #actions>
       <SegmentedChoice

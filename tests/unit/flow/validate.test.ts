@@ -222,7 +222,7 @@ const ERRORS = [
   [
     'INVALID_HANDLE',
     'if',
-    branched('if a if, if end else, a end, if start retry', [a]),
+    draft([given, a, test1, end], 'start a, a if, if end if, if end else, if a retry'),
     branched('if a if, if end else, a end', [a]),
   ],
   [
