@@ -88,7 +88,7 @@ export interface Skill extends SkillSummary {
   input: string;
   output: string;
   inputs: InputField[];
-  /** Text that "Try an example" puts in the form. */
+  /** Text that "Try with an example" puts in the form. */
   example?: string;
   model?: string;
   /** What it says it needs, as written: `requires`, `secrets` and `metadata`. */

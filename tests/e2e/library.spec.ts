@@ -75,7 +75,7 @@ test('skills are found, added and run with what was typed', async ({ app }) => {
     await page.keyboard.press('Enter');
     await expect(text).toHaveValue('I need an expense report');
     await expect(page.getByLabel('Attached files')).toHaveText('taxi.txt');
-    await button(page, 'Try an example').click();
+    await button(page, 'Try with an example').click();
   });
 
   await test.step('a skill’s text stays text', async () => {

@@ -78,7 +78,7 @@ export default {
     text: 'What should it work on?',
     extra: 'Anything else?',
     placeholder: 'Type or paste here, and drop in any files',
-    example: 'Try an example',
+    example: 'Try with an example',
     required: 'Required',
     unchosen: 'Choose…',
     file: 'Choose a file…',
