@@ -7,8 +7,14 @@ import { cellOf, type Sheet } from './sheet.ts';
 import type { Workbook } from './workbook.ts';
 
 const WIDEST = 60;
+/** In points. */
+const LINE_HEIGHT = 15;
+const TALLEST = 409;
 const TO_CENTS = /^=?ROUND\(.*, ?2\)$/i;
 const FROZEN_HEADER = '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>';
+
+const linesOf = (text: string): number =>
+  text.split('\n').reduce((lines, line) => lines + Math.max(1, Math.ceil(displayWidth(line) / WIDEST)), 0);
 
 export function mustFit(rows: number, columns: number): void {
   if (rows > LAST_ROW || columns > LAST_COLUMN + 1)
@@ -85,7 +91,10 @@ export function fillSheet(book: Workbook, name: string, rows: Entry[][]): Sheet 
       const keepsOwn = own ? /["%]/.test(own) : entry.type === 'number' && !Number.isInteger(entry.value);
       return cellOf(entry, styles.derive(0, { format: keepsOwn ? own : columns[column]?.format }));
     });
-    sheet.rows[index + 2] = { attributes: '', cells };
+    // Not every spreadsheet app fits a row to its wrapped text on opening.
+    const lines = row.reduce((most, entry) => Math.max(most, entry.type === 'text' ? linesOf(entry.text) : 1), 1);
+    const height = Math.min(TALLEST, lines * LINE_HEIGHT);
+    sheet.rows[index + 2] = { attributes: lines > 1 ? ` ht="${height}"` : '', cells };
   });
   return sheet;
 }
