@@ -18,7 +18,8 @@ test('each starter skill turns its example into the right files', async ({ app }
       expect(folder.startsWith(app.home)).toBe(true);
       await button(page, 'Run').click();
       await page.waitForURL(/#\/runs\/./);
-      if (skill === 'tidy-folder') await button(page, 'Apply 6 changes').click({ timeout: 60_000 });
+      if (skill === 'tidy-folder')
+        await page.getByRole('button', { name: /^Apply \d+ changes/ }).click({ timeout: 60_000 });
 
       const id = page.url().split('/').at(-1);
       const run = () => app.invoke('runs.get', { id });

@@ -1,5 +1,6 @@
 name: Contract review
 description: Read a contract from five angles at once, and list what to question before you sign. Each point quotes the contract, and each quotation is checked against it. It is a first reading, not legal advice.
+tags: [legal, contracts, review]
 nodes:
   - id: start
     type: start

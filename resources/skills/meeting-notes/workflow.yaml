@@ -1,5 +1,6 @@
 name: Meeting notes
 description: Turn rough notes or a transcript into minutes in Word, with the decisions, the actions with their owners and dates, and the open questions.
+tags: [meetings, minutes, summary]
 nodes:
   - id: start
     type: start

@@ -1,5 +1,6 @@
 name: Receipts to expenses
 description: Turn a folder of receipt photos, PDF invoices and bank exports into an expense workbook, with totals by category and currency. Likely duplicates and anything doubtful are listed for you to check.
+tags: [finance, expenses, invoices]
 nodes:
   - id: start
     type: start

@@ -40,11 +40,13 @@ function pairsOf({ tables, keys, values, match_on }) {
   return { keys: keyPairs, values: [...[...values, ...keys].map(places), ...namesakes].filter(isNew), isAsked };
 }
 
+const withCents = (cell) => (typeof cell === 'number' && /\.\d$/.test(cell) ? cell.toFixed(2) : cell);
+
 async function rowsOf(query, tools) {
   const rows = [];
   for (let page = 1; ; page++) {
     const result = await tools.query_table({ ...query, page });
-    rows.push(...result.rows);
+    rows.push(...result.rows.map((row) => row.map(withCents)));
     if (!result.next_page) return [result.columns, ...rows];
   }
 }

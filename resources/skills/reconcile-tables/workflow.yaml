@@ -1,5 +1,6 @@
-name: Reconcile two tables
+name: Reconcile tables
 description: Compare two spreadsheets or CSV files row by row, such as your invoices and the payments received. Lists what matches, what differs, what is in only one, and what appears twice.
+tags: [finance, spreadsheets, compare]
 nodes:
   - id: start
     type: start

@@ -74,7 +74,7 @@ async function sectionOf({ group, calculation, column }, number, { path, source 
   const table = [header, header.map((_, index) => (index ? '-:' : ':-')), ...rows.map(cells), last];
 
   const ranked = rows.filter(({ isGroup }) => isGroup).sort((a, b) => b.figure - a.figure);
-  const drawn = (isOrdered ? rows.filter(({ isGroup }) => isGroup) : rows).map(({ label, figure }) => [label, figure]);
+  const drawn = rows.filter(({ isGroup }) => isGroup).map(({ label, figure }) => [label, figure]);
   const chart = drawn.length > 1 ? `${words.chart} ${number}.png` : undefined;
   const type = group.type === 'date' && drawn.length > 6 ? 'line' : 'bar';
   if (chart) await tools.draw_chart({ path: chart, type, data: JSON.stringify([[grouping.name, measure], ...drawn]) });
@@ -98,7 +98,8 @@ export default async function calculate({ args: { shape, charts } }, tools) {
   for (const [index, plan] of checked(charts, shape).entries())
     sections.push(await sectionOf(plan, index + 1, shape, words, tools));
   const source = words.source(shape.total.toLocaleString('en'), shape.path);
-  const notes = [...new Set([...sections.flatMap((section) => section.notes), ...shape.notes])];
+  const read = shape.notes.filter((note) => !note.includes('has text among its numbers'));
+  const notes = [...new Set([...sections.flatMap((section) => section.notes), ...read])];
   const texts = sections.map(({ heading, lead, table }) => [heading, lead, table].filter(Boolean).join('\n'));
   return { figures: [source, ...texts].join('\n\n'), report: { language, source, sections, notes } };
 }

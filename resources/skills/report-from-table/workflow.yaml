@@ -1,5 +1,6 @@
-name: Report from a table
+name: Report from table
 description: Turn a spreadsheet or CSV file, such as a quarter's sales, into a Word or PDF report with charts. Every figure is calculated from your rows, never estimated.
+tags: [spreadsheets, report, charts]
 nodes:
   - id: start
     type: start

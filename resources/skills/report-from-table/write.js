@@ -27,8 +27,8 @@ export default async function write({ args }, tools) {
     ...(main ? [`## ${words.points}`, main] : []),
     ...sections.flatMap(({ heading, lead, chart, table }) => [
       `## ${heading}`,
-      lead,
       chart && `![${heading}](<${chart}>)`,
+      lead,
       table,
     ]),
     ...(about.length > 0 ? [`## ${words.about}`, list(about)] : []),

@@ -1,5 +1,6 @@
-name: Tidy a folder
+name: Tidy folder
 description: Sort a messy folder into subfolders, and give unclear files clear names. Nothing is deleted or overwritten, and your folder changes only once you accept the plan.
+tags: [files, organise, rename]
 nodes:
   - id: start
     type: start

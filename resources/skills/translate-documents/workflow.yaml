@@ -1,5 +1,6 @@
 name: Translate documents
 description: Translate one document, or a whole folder, into another language. Every paragraph is counted, so none is skipped. Headings, lists and tables are kept; pictures and page design are not.
+tags: [translation, documents]
 nodes:
   - id: start
     type: start

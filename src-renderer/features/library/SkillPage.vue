@@ -103,7 +103,7 @@ const enable = (enabled: boolean) => attempt(() => invoke('library.enableChannel
                 t(ready ? 'readiness.ready' : 'readiness.notReady')
               }}
             </span>
-            <span v-if="skill.aliases.length" class="small muted">{{
+            <span v-if="skill.aliases.some((alias) => alias !== skill?.title)" class="small muted">{{
               t('library.skill.aliases', { names: skill.aliases.join(', ') })
             }}</span>
           </p>

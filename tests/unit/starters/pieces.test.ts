@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { finderIn } from '../../../resources/skills/contract-review/_contract.js';
 import { readExport } from '../../../resources/skills/receipts-to-expenses/_bank.js';
