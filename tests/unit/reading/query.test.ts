@@ -104,6 +104,20 @@ test('a query that no reading changes is answered', async () => {
     expect(await rowsFor(file, `SELECT ${sql}`), sql).toEqual(rows);
 });
 
+test('a workbook’s own numbers keep their value beside doubtful text', async () => {
+  const file = source(
+    'a.xlsx',
+    workbook({
+      Data: [
+        ['Name', 'Cost'],
+        ['a', 2.125],
+        ['b', '1,250'],
+      ],
+    }),
+  );
+  expect(await rowsFor(file, `SELECT sum(to_number(Cost, ',')) FROM t1`)).toEqual([[3.375]]);
+});
+
 test('amounts in several currencies are summed one currency at a time', async () => {
   const file = source('a.csv', 'Name,Cost\na,$5\nb,€6\nc,$7\n');
   await expect(ask(file, 'SELECT sum(c * 1) FROM (SELECT Cost c FROM t1)')).rejects.toThrow(/mixes \$ and €/);
@@ -114,6 +128,19 @@ test('an amount is not divided as a whole number for the sake of its name', asyn
   const file = source('a.csv', 'Cost per year,月薪,Paid on account,Order ID,Fiscal year\n5,5,5,5,2026\n');
   const sql = `SELECT "Cost per year" / 2, 月薪 / 2, "Paid on account" / 2, "Order ID" || '-' || "Fiscal year" FROM t1`;
   expect(await rowsFor(file, sql)).toEqual([[2.5, 2.5, 2.5, '5-2026']]);
+});
+
+test.each([
+  ['one under the other', 'Shop,Cost\na,1\nb,2\nc,4\nTotal,7\n\nStock\nItem,Count\nx,10\ny,20\n'],
+  ['side by side', 'Item,Count,,Shop,Cost\nx,10,,a,1\ny,20,,b,2\nTotal,30,,c,4\n,,,d,0\n'],
+])('two tables on a sheet, %s, are kept apart', async (_, csv) => {
+  const grid = csv.split('\n').map((line) => line.split(','));
+  for (const file of [source('a.csv', csv), source('a.xlsx', workbook({ Data: grid }))]) {
+    const other = file.name === 'a.csv' ? 'a_2' : 'a_data';
+    const { rows, notes } = await ask(file, `SELECT sum(Cost), (SELECT sum(Count) FROM ${other}) FROM t1`);
+    expect(rows).toEqual([[7, 30]]);
+    expect(notes.join()).toMatch(/one of 2 tables.*"Item Count"/);
+  }
 });
 
 test('an error lists the tables and their columns', async () => {

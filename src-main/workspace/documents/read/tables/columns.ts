@@ -69,7 +69,9 @@ export function typeColumns(
 
   const columns = names.map((name, index): Column => {
     const asText = (doubt?: string): Column => {
-      for (const { cells } of lines) if (cells[index] !== null) cells[index] = String(cells[index]);
+      // A workbook's own numbers are in no doubt, and as text they would be.
+      const stays = (cell: Cell | undefined) => cell === null || (doubt && typeof cell === 'number');
+      for (const { cells } of lines) if (!stays(cells[index])) cells[index] = String(cells[index]);
       if (doubt) notes.push(`Doubt: ${doubt}`);
       return { name, type: 'text', doubt };
     };

@@ -14,7 +14,7 @@ export interface Line {
 
 /** The part of a sheet that holds one table. */
 export interface Block extends Sheet {
-  lines?: Line[];
+  lines: Line[];
 }
 
 const LOOKED_AT = 60;
@@ -107,7 +107,7 @@ function sectionTitles(lines: Line[], isHeader: (line: Line) => boolean): Line[]
 
 /** Finds the table in a sheet: its names, and its rows without titles, blanks, repeated headers and footnotes. */
 export function layOut(
-  { name: sheetName, grid, lines: all = linesOf(grid), merges = [] }: Block,
+  { name: sheetName, lines: all, merges = [] }: Block,
   fileName: string,
 ): { names: string[]; lines: Line[]; notes: string[] } {
   if (all.length === 0) return { names: [], lines: [], notes: [] };

@@ -4,8 +4,9 @@ import { Problem } from '../../../../base/problem.ts';
 import { stampOf } from '../files.ts';
 import { type Opened, withFile } from '../open.ts';
 import type { Rows, Sheet, Table } from '../types.ts';
+import { blocksOf } from './blocks.ts';
 import { typeColumns } from './columns.ts';
-import { layOut } from './layout.ts';
+import { type Block, layOut } from './layout.ts';
 import { withoutTotals } from './totals.ts';
 
 const MOST_CELLS = 10_000_000;
@@ -51,7 +52,7 @@ async function load(file: string) {
 
 export const sheetsOf = async (file: string): Promise<Sheet[]> => (await load(file)).sheets;
 
-function tidy(sheet: Sheet, fileName: string): Table {
+function tidy(sheet: Block, fileName: string): Table {
   const layout = layOut(sheet, fileName);
   if (layout.names.length > MOST_COLUMNS)
     throw new Problem('too-large', `${fileName} has more than 2,000 columns. Split it up.`);
@@ -70,7 +71,10 @@ function tidy(sheet: Sheet, fileName: string): Table {
 /** The sheets that have data, with cover sheets and hidden ones last. */
 export async function tablesOf(file: string): Promise<[Table, ...Table[]]> {
   const entry = await load(file);
-  entry.tables ??= entry.sheets.map((sheet) => tidy(sheet, basename(file))).filter(({ columns }) => columns.length > 0);
+  entry.tables ??= entry.sheets
+    .flatMap(blocksOf)
+    .map((sheet) => tidy(sheet, basename(file)))
+    .filter(({ columns }) => columns.length > 0);
   const rank = ({ hidden, columns, rows }: Table) => (hidden ? 2 : Number(columns.length < 2 || rows.length === 0));
   const [first, ...rest] = entry.tables.toSorted((a, b) => rank(a) - rank(b));
   if (!first) throw new Problem('empty', `${basename(file)} has no rows.`);
@@ -79,7 +83,7 @@ export async function tablesOf(file: string): Promise<[Table, ...Table[]]> {
 
 export async function rowsOf(file: string, sheet: string | undefined, limit: number): Promise<Rows> {
   const tables = await tablesOf(file);
-  const sheets = tables.flatMap((table) => table.sheet ?? []);
+  const sheets = [...new Set(tables.flatMap((table) => table.sheet ?? []))];
   const table =
     sheet && sheets.length > 0 ? tables.find((one) => one.sheet?.toLowerCase() === sheet.toLowerCase()) : tables[0];
   if (!table)
@@ -101,5 +105,9 @@ export async function rowsOf(file: string, sheet: string | undefined, limit: num
 /** The file's main table, without its rows. */
 export async function shapeOf(file: string) {
   const [{ sheet, columns, rows, notes }, another] = await tablesOf(file);
-  return { columns, total: rows.length, notes: another ? [`Only the sheet "${sheet}" was read.`, ...notes] : notes };
+  return {
+    columns,
+    total: rows.length,
+    notes: another && sheet ? [`Only the sheet "${sheet}" was read.`, ...notes] : notes,
+  };
 }

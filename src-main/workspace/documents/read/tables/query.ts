@@ -41,9 +41,12 @@ const databases = new LRUCache<string, { database: Database; tables: NamedTable[
   dispose: ({ database }) => database.close(),
 });
 
-/** Amounts are real, so that 5 / 2 is 2.5. Keys are whole, so that joined to text they do not end in ".0". */
-const sqlType = ({ name, type }: Column) =>
-  type !== 'number' ? 'TEXT' : KEY_NAME.test(name) || CAMEL_KEY.test(name) ? 'NUMERIC' : 'REAL';
+/**
+ * Amounts are real, so that 5 / 2 is 2.5. Keys are whole, so that joined to text they do not end in ".0".
+ * BLOB converts nothing, for a doubtful column's mix of text and numbers.
+ */
+const sqlType = ({ name, type, doubt }: Column) =>
+  doubt ? 'BLOB' : type !== 'number' ? 'TEXT' : KEY_NAME.test(name) || CAMEL_KEY.test(name) ? 'NUMERIC' : 'REAL';
 
 function fill(database: Database, doubts: Doubts, { names, table: { columns, rows } }: NamedTable): void {
   const views = names.map(quote);
