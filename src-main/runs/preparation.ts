@@ -7,6 +7,7 @@ import { parseArguments } from '../library/index.ts';
 import type { Skill } from '../library/types.ts';
 import { usesModel } from '../library/uses-model.ts';
 import { type Attachment, nameAttachments } from '../workspace/attachments.ts';
+import { fieldForLooseFiles } from './loose-files.ts';
 import type { RunFolder } from './run-folder.ts';
 import type { RunSetup, StartRequest } from './types.ts';
 
@@ -57,7 +58,14 @@ export async function planRun(services: Services, request: StartRequest, default
   const skill = await (request.byAgent
     ? loadForAgent(services, request.skill)
     : services.skills.load(request.skill, { cwd: request.cwd ?? process.cwd() }));
-  return planFor(services, skill, request, defaults);
+  const field = fieldForLooseFiles(skill, request);
+  if (!field) return planFor(services, skill, request, defaults);
+
+  const inputs = skill.inputs.filter((each) => each !== field);
+  const { task, setup } = await planFor(services, { ...skill, inputs }, request, defaults);
+  // Several files stand for a folder, which the workspace then is.
+  const path = request.attachments?.length === 1 ? (setup.attachments.at(-1)?.name ?? '') : '.';
+  return { skill, setup, task: { ...task, args: { ...task.args, [field.name]: path } } };
 }
 
 /** As `planRun`, for a skill that is at hand. */

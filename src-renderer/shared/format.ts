@@ -49,6 +49,8 @@ export const excerpt = (text: string): string =>
   text
     .slice(0, 240)
     .toWellFormed()
+    // A table cannot be read on one line.
+    .replace(/\|[^|]*\|[^|]*\|.*/s, '')
     .replace(/^\s*(#+|[-*>]) |(?<=[.:] )- |\*\*|`/gm, '')
     .replace(/\s+/g, ' ')
     .trim();

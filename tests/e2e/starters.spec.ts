@@ -12,7 +12,7 @@ test('each starter skill turns its example into the right files', async ({ app }
     const { skill, expected, observe } = current;
     await test.step(skill, async () => {
       await visit(page, `/library/${skill}`);
-      await page.getByRole('button', { name: /^Try (with )?an example$/ }).click();
+      await button(page, 'Try with an example').click();
       const chosen = page.getByRole('form').locator(`button.input[title*="${skill}"]`).first();
       const folder = await chosen.getAttribute('title');
       expect(folder.startsWith(app.home)).toBe(true);

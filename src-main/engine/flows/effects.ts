@@ -31,10 +31,12 @@ async function awaitChild(branch: Branch, effect: Of<'prompt' | 'skill'>, child:
   branch.signal.throwIfAborted();
   const { status, summary, artifacts, failure } = child.ending;
   const value = effect.type === 'prompt' ? summary : { summary, files: artifacts.map(({ path }) => path) };
+  // The step is named wherever its error is told.
+  const cause = summary.replace(/^“[^”]*” failed: /, '');
   const arrival =
     status === 'completed'
       ? done(effect, value)
-      : failed(effect, failure?.code ?? status, summary, status === 'cancelled');
+      : failed(effect, failure?.code ?? status, cause, status === 'cancelled');
   return { ...arrival, collected: [child.id] };
 }
 

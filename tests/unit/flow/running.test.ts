@@ -89,6 +89,17 @@ test('Try again does only the items that failed, and a damaged file costs no req
   expect(rowsOf(run)).toHaveLength(3);
 });
 
+test('files that are only attached fill the empty field, and are refused where the flow would pass them over', async () => {
+  const harness = await startHarness(flowSkill('receipts', receipts), (asked) => answer({ total: totalIn(asked) }));
+  const folder = receiptFolder({ 'a.txt': 'Total: 1', 'b.txt': 'Total: 2' });
+  const attachments = ['a.txt', 'b.txt'].map((name) => join(folder, name));
+  expect(rowsOf(await harness.run('receipts', { attachments }))).toEqual(['item,total', 'a.txt,1', 'b.txt,2']);
+  expect(rowsOf(await harness.run('receipts', { attachments: [folder] }))).toContain('March/b.txt,2');
+  await expect(harness.start('receipts', { args: { receipts: folder }, attachments })).rejects.toThrow(
+    'would not look at a.txt',
+  );
+});
+
 test('an agent forks a flow, whose step cannot fork, and whose skill node passes on its result', async () => {
   const inner = flow([
     start({ word: 'string' }),
