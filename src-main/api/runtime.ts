@@ -141,6 +141,7 @@ export class Runtime {
       connectors: () => this.connectors(),
       installer: () => installerOf(this),
       webSearch: () => webSearchOf(this),
+      setUpMeaning: async () => (await searchOf(this)).setUpMeaning(),
       sandboxStatus,
       home: store.home,
       fetchPages: options.fetchPages,

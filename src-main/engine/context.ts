@@ -49,6 +49,8 @@ export interface Services {
   connectors: () => Promise<Connectors>;
   installer: () => Promise<Installer>;
   webSearch: () => Promise<WebSearch>;
+  /** Downloads the search model. */
+  setUpMeaning: () => Promise<void>;
   sandboxStatus: () => Promise<SandboxStatus>;
   /** The data folder, which no job may see. */
   home: string;

@@ -1,8 +1,8 @@
 // Which files a folder input stands for, and in what order.
 
-const LITTER = /(^|\/)(\.|~\$|__MACOSX\/|(thumbs\.db|desktop\.ini)$)/i;
+const LITTER = /(^|\/)(\.|~\$|(__MACOSX|__pycache__|node_modules)\/|(thumbs\.db|desktop\.ini)$)/i;
 
-/** Not hidden, and not left there by the system or by Office. The path is relative to the folder. */
+/** Not hidden, and not left there by the system, Office or a programming tool. The path is relative to the folder. */
 export const isOwnFile = (path: string): boolean => !LITTER.test(path);
 
 /** "2" comes before "10". */

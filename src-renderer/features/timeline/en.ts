@@ -91,6 +91,7 @@ export default {
     },
     answer: { doing: 'Handing in its answer', done: 'Handed in its answer' },
     check_skill: { doing: 'Checking the skill', done: 'Checked the skill | Checked the skill {n} times' },
+    search_files: { doing: 'Searching the files', done: 'Searched the files', one: 'Searched {what}' },
     search_manual: {
       doing: 'Searching the manual',
       done: 'Searched the manual',

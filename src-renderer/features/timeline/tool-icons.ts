@@ -33,6 +33,7 @@ const ICONS = new Map(
     draw_chart: ChartColumn,
     answer: CircleCheck,
     check_skill: CircleCheck,
+    search_files: FolderSearch,
     search_manual: BookOpen,
     shell: SquareTerminal,
     fetch_page: Globe,

@@ -1,0 +1,1 @@
+folder: Bike shop

@@ -1,0 +1,2 @@
+query: Can I bring my dog to work?
+folder: Studio papers
