@@ -7,7 +7,10 @@ export const repeatable = true;
 const LISTED = 30;
 
 const plain = (text) => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|#&~]|^[-+]|(?<=^\d+)[.)](?= )/g, '\\$&');
-const table = (head, rows) => [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
+const table = (head, rows) =>
+  [head, head.map((_, index) => (index > 0 ? '---:' : '---')), ...rows]
+    .map((row) => `| ${row.join(' | ')} |`)
+    .join('\n');
 const folded = (text) => text.normalize('NFKC').toLowerCase().trim();
 
 function sizeOf(files) {

@@ -14,6 +14,7 @@ const SAMPLED = 40;
 /** Shorter texts are too easily the same by chance. */
 const SHORTEST_TWIN = 100;
 const MORE_PAGES = /\n\[Page 1 of \d+\.[^\]]*\]$/;
+const PAGE_NUMBER = /^(\[PDF page \d+\]|\d+ \/ \d+|Page \d+( of \d+)?)$/gm;
 
 const SYSTEM = /(^|\/)(\.|~\$|(__MACOSX|__pycache__|node_modules)\/|(thumbs\.db|desktop\.ini)$)/i;
 const KINDS = {
@@ -66,8 +67,8 @@ async function markCopies(folder, files) {
   markTwins(sameSize, (entry) => hashes.get(entry), 'copyOf');
 }
 
-/** Layout and marks of emphasis are left out, so that a Word file and its PDF are alike. Signs and decimals count. */
-const wordingOf = (text) => text.replace(/\[PDF page \d+\]|-(?!\d)|[\s#*_|>•\\]/g, '');
+/** Layout and page numbers are left out, so that a Word file and its PDF are alike. Signs and decimals count. */
+const wordingOf = (text) => text.replace(PAGE_NUMBER, '').replace(/-(?!\d)|[\s#*_|>•\\]/g, '');
 
 export default async function survey({ args: { folder, months } }, tools) {
   if (months < 1 || months > 1200) throw new Error('“Stale after months” must be from 1 to 1200.');

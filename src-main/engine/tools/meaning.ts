@@ -11,7 +11,7 @@ import { asJson, defineTool } from './tool.ts';
 
 const MOST_FILES = 10_000;
 /** About what the model reads in a minute. */
-const PASSAGES_A_MINUTE = 1500;
+const PASSAGES_A_MINUTE = 1000;
 
 async function filesAt({ context: { workspace } }: Branch, path: string): Promise<string[]> {
   const real = await workspace.find(path);
