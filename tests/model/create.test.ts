@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { invokerFor } from '../../src-main/api/invoke.ts';
 import { Runtime } from '../../src-main/api/runtime.ts';
 import { tempFolder } from '../support/folders.ts';
+import { embeddedEnv } from './embedded.ts';
 
 // Records how a real model fares at writing a skill. Whether the skill is any good takes a reader, so it is printed.
 // What must hold for every model: the run ends, and the library gains the draft only if it is valid.
@@ -12,7 +13,10 @@ test.each([
   'Turn rough meeting notes into a short list of decisions and actions.',
   'Review a letter: check its tone and its spelling side by side, then give one verdict.',
 ])('create: %s', async (description) => {
-  const runtime = await Runtime.open({ origin: 'cli', env: { ...process.env, SKILLBOOK_HOME: tempFolder() } });
+  const runtime = await Runtime.open({
+    origin: 'cli',
+    env: { ...process.env, ...embeddedEnv, SKILLBOOK_HOME: tempFolder() },
+  });
   onTestFinished(() => runtime.close());
   const invoke = invokerFor(runtime, 'cli');
   const declined = new Set();
@@ -22,7 +26,7 @@ test.each([
       void invoke('inbox.answer', { id, decision: 'rejected', text: 'Assume what is most usual.' });
     }
   });
-  const id = await invoke('scaffold.start', { description, limits: { maxTurns: 4, timeoutSeconds: 180 } });
+  const id = await invoke('scaffold.start', { description, limits: { maxTurns: 4, timeoutSeconds: 500 } });
   await (await runtime.runs()).released(id);
   stop();
 

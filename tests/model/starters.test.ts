@@ -5,8 +5,11 @@ import { Runtime } from '../../src-main/api/runtime.ts';
 import { LOOP_CHOICES } from '../../src-main/flow/loops.ts';
 import { tempFolder } from '../support/folders.ts';
 import { starters } from '../support/starters/index.ts';
+import { embeddedEnv } from './embedded.ts';
 
-// Each starter's example on a real model. It has to finish; how much of the output is right is printed.
+// Each starter's example on the embedded model. It has to finish; how much of the output is right is printed.
+
+const SECONDS = Number(process.env.STARTER_SECONDS ?? 900);
 
 /** Goes on without items that failed, approves questions and changes to the samples, and refuses all else. */
 function replyTo({ kind, options }) {
@@ -14,8 +17,11 @@ function replyTo({ kind, options }) {
   return { decision: ['approval', 'changes'].includes(kind) ? 'approved' : 'rejected' };
 }
 
-test.for(starters)('$skill', { timeout: 1_800_000 }, async ({ skill, expected, observe }) => {
-  const runtime = await Runtime.open({ origin: 'cli', env: { ...process.env, SKILLBOOK_HOME: tempFolder() } });
+test.for(starters)('$skill', { timeout: (SECONDS + 60) * 1000 }, async ({ skill, expected, observe }) => {
+  const runtime = await Runtime.open({
+    origin: 'cli',
+    env: { ...process.env, ...embeddedEnv, SKILLBOOK_HOME: tempFolder() },
+  });
   onTestFinished(() => runtime.close());
   const invoke = invokerFor(runtime, 'cli');
   const answered = new Set();
@@ -28,7 +34,13 @@ test.for(starters)('$skill', { timeout: 1_800_000 }, async ({ skill, expected, o
 
   const { fields, input, attachments } = await invoke('library.example', { id: skill });
   const startedAt = Date.now();
-  const id = await invoke('runs.start', { skill, args: fields, input, attachments });
+  const id = await invoke('runs.start', {
+    skill,
+    args: fields,
+    input,
+    attachments,
+    limits: { timeoutSeconds: SECONDS },
+  });
   await (await runtime.runs()).released(id);
   const seconds = Math.round((Date.now() - startedAt) / 1000);
   stop();

@@ -1,7 +1,7 @@
 import type { Ask } from './prompt.ts';
 
 const LEAST = { tokens: 160, rounds: 4 };
-const LONGEST_ROUND = 200;
+const LONGEST_ROUND = 1000;
 
 /** Whether the tokens end in the same few, over and over, for longer than honest text does. */
 export function endsInLoop(tokens: readonly number[]): boolean {
