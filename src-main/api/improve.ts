@@ -2,12 +2,14 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { newId } from '../base/ids.ts';
 import { ROOT } from '../engine/events.ts';
+import { Cases } from '../library/cases/cases.ts';
 import { ownCopy } from '../library/editing/index.ts';
 import { isBuiltIn, shelfOf, unitOf } from '../library/editing/unit.ts';
 import type { Skill } from '../library/types.ts';
 import { evidenceFor, pastRuns } from '../runs/evidence.ts';
-import { OPTIMIZER, WITHHELD } from '../runs/improvement.ts';
+import { OPTIMIZER, OPTIMIZER_RUN, WITHHELD } from '../runs/improvement.ts';
 import { planRun } from '../runs/preparation.ts';
+import { failingCases } from '../runs/skill-tests/results.ts';
 import { readRun } from '../store/run-rows.ts';
 import { statIfThere } from '../workspace/paths.ts';
 import { saveFile } from '../workspace/workspace.ts';
@@ -31,10 +33,11 @@ export async function startImprovement(runtime: Runtime, original: Skill, reques
   const plan = await planFor(original);
   const skill = isBuiltIn(original) ? await ownCopy(store.home, library, original) : original;
   const id = newId();
+  const failing = await failingCases(new Cases(store.home, original));
   // The run can read its outputs folder, and nothing there is taken for an edit.
-  await saveFile(join(history.folder(id).outputs, 'past-runs.md'), evidenceFor(history, original.id));
+  await saveFile(join(history.folder(id).outputs, 'past-runs.md'), evidenceFor(history, original.id, failing));
   const chosen = skill === original ? plan : await planFor(skill);
-  await runs.launch({ ...chosen, listed: { skill: '@optimizer', title: `Improve “${skill.title}”` } }, id);
+  await runs.launch({ ...chosen, listed: { skill: OPTIMIZER_RUN, title: `Improve “${skill.title}”` } }, id);
   await saveFile(latestFile(runtime, skill), id);
   return { runId: id, skill: skill.id };
 }

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import type { OutputOf } from '../api/types.ts';
+import { toFailure } from '../base/problem.ts';
 import { action, type Output, type Session, tell } from './action.ts';
-import { follow } from './follow.ts';
+import { attend, reportRun } from './follow.ts';
+import { attendTests, describeReport } from './test-report.ts';
 
 interface Options {
   check?: boolean;
@@ -24,12 +26,24 @@ function report(json: OutputOf<'optimize.check'>): Output {
 async function improve(session: Session, ref: string, { wish, model }: Options): Promise<Output> {
   const { runId, skill } = await session.invoke('optimize.start', { ref, wish, model });
   tell(`Improving ${skill}`);
-  const { json, text, failed } = await follow(session, runId);
+  const readTests = () => session.invoke('tests.tryProposal', { runId });
+  let testing: Promise<void> | undefined;
+  async function compare(): Promise<void> {
+    if (!(await readTests())) return;
+    tell('Running its tests, as it is and with the edits');
+    const tests = await attendTests(readTests, () => session.invoke('tests.stop', { ref: skill, slot: 'proposal' }));
+    if (tests) tell(`\n${describeReport(tests)}`);
+  }
+  // The edits are put to the person even where the tests cannot be run.
+  const beforeRequest = () => (testing = compare().catch((error: unknown) => tell(toFailure(error).message)));
+  await attend(session, runId, { beforeRequest });
+  await testing;
+  const { json, text } = await reportRun(session, runId);
   const { withheld } = await session.invoke('optimize.latest', { ref: skill });
   return {
-    json: { ...(json as object), target: skill, withheld },
+    json: { ...json, target: skill, withheld, tests: await readTests() },
     text: withheld ? `${text}\n\n${withheld}` : text,
-    failed: failed || withheld !== undefined,
+    failed: json.status !== 'completed' || withheld !== undefined,
   };
 }
 

@@ -7,6 +7,7 @@ import type { InboxRequest } from '../inbox/types.ts';
 import { isAutomated, readAutomations } from '../runs/automations/rows.ts';
 import type { Automation, News } from '../runs/automations/types.ts';
 import type { RunSummary } from '../runs/types.ts';
+import { TEST_RUN } from '../store/run-rows.ts';
 import { EndingNotes } from './ending-notes.ts';
 import { openUrl } from './host.ts';
 import { RequestNotes } from './request-notes.ts';
@@ -95,7 +96,8 @@ export class Attention {
   #announce(run: RunSummary): void {
     // An automation tells of its own runs, once their results are saved.
     const isTold = run.status !== 'interrupted' && isAutomated(this.#runtime.store, run.id);
-    if (!isTold && !this.#windows.isMainInFront) void this.#endingNotes.announce(run);
+    if (isTold || run.skill.startsWith(TEST_RUN)) return;
+    if (!this.#windows.isMainInFront) void this.#endingNotes.announce(run);
   }
 
   #readRequests(): void {

@@ -113,8 +113,8 @@ export class Driver {
   /** Resolves with false where an order or a shutdown came first. */
   async #review(): Promise<boolean> {
     const tree = this.#tree;
-    const { store, services, journal } = this.#holding;
-    if (!this.#hasWorked || this.#stopped || tree.root.view.status !== 'completed') return true;
+    const { store, services, journal, setup } = this.#holding;
+    if (setup.test || !this.#hasWorked || this.#stopped || tree.root.view.status !== 'completed') return true;
     // The change set is frozen only once nothing can write to the workspace.
     await tree.connections.close();
     await closeSandboxes(journal.runId);

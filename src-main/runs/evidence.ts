@@ -35,15 +35,20 @@ function tell(history: History, { id, status, input, summary, usage }: RunSummar
   return [`## A run that ${status}, for ${formatUsd(usage.costUsd)}\n${facts}`, ...steps].join('\n\n');
 }
 
-/** How a skill's runs went, for the optimizer to read: the totals, then a few runs in detail, failures first. */
-export function evidenceFor(history: History, skill: string): string {
-  const runs = pastRuns(history, skill);
+function totalsOf(runs: RunSummary[]): string {
   if (runs.length === 0) return 'This skill has no past runs.';
   const failed = runs.filter(({ status }) => status === 'failed').length;
   const cost = runs.reduce((sum, { usage }) => sum + usage.costUsd, 0) / runs.length;
-  const told = runs.toSorted(failedFirst).slice(0, TOLD_RUNS);
-  return [
-    `# Past runs\n${failed} of the last ${runs.length} failed. A run cost ${formatUsd(cost)} on average.`,
-    ...told.map((run) => clip(tell(history, run), LENGTH / told.length)),
-  ].join('\n\n');
+  return `# Past runs\n${failed} of the last ${runs.length} failed. A run cost ${formatUsd(cost)} on average.`;
+}
+
+/** For the optimizer to read: the failing test cases, the totals, then a few runs in detail, failures first. */
+export function evidenceFor(history: History, skill: string, failing: { text: string; runIds: string[] }): string {
+  const runs = pastRuns(history, skill);
+  const tested = failing.runIds.slice(0, TOLD_RUNS - 1).map((id) => history.summary(id));
+  const told = [...tested, ...runs.toSorted(failedFirst)].slice(0, TOLD_RUNS);
+  const room = (LENGTH - failing.text.length) / told.length;
+  return [failing.text, totalsOf(runs), ...told.map((run) => clip(tell(history, run), room))]
+    .filter(Boolean)
+    .join('\n\n');
 }

@@ -6,9 +6,11 @@ import { OUTAGE_KEYS } from '../engine/outages.ts';
 import { RunTree } from '../engine/run-tree.ts';
 import { endProcesses } from '../executor/index.ts';
 import type { ProcessRecord } from '../executor/types.ts';
+import { insertOrder, readRun } from '../store/run-rows.ts';
 import type { Store } from '../store/store.ts';
 import { awaitsConsent, refillWorkspace } from './preparation.ts';
 import type { RunFolder } from './run-folder.ts';
+import { unattended } from './skill-tests/unattended.ts';
 import type { RunSetup } from './types.ts';
 
 export interface Holding {
@@ -40,18 +42,23 @@ function leftoverProcesses(journal: Journal): ProcessRecord[] {
 }
 
 /** Clears away what the last owner left behind. */
-export async function takeOver({ services, journal, folder, setup }: Holding): Promise<void> {
+export async function takeOver({ store, services, journal, folder, setup }: Holding): Promise<void> {
   await endProcesses(leftoverProcesses(journal));
   // The outage may be over. If not, it is raised again.
   await services.inbox.withdraw(journal.runId, { keys: OUTAGE_KEYS });
   await services.inbox.withdraw(journal.runId, { keys: CONNECTOR_KEYS });
   await folder.makeFolders(setup);
   await folder.workspace(setup).changes.recover();
+  // The tests that it was part of ended with its last owner.
+  if (setup.test && readRun(store, journal.runId)?.status === 'running') {
+    await store.write([insertOrder(journal.runId, { type: 'stop', branch: ROOT })], { topic: 'orders' });
+  }
 }
 
-export function buildTree({ services, folder, journal, setup, onDraft }: Holding): RunTree {
-  return new RunTree({
+export function buildTree({ store, services, folder, journal, setup, onDraft }: Holding): RunTree {
+  const tree: RunTree = new RunTree({
     ...services,
+    ...unattended(store, services, setup, (reason) => void tree.stop(tree.root, reason)),
     journal,
     limits: setup.limits,
     model: setup.model,
@@ -64,4 +71,5 @@ export function buildTree({ services, folder, journal, setup, onDraft }: Holding
     outputsFolder: folder.outputs,
     onDraft,
   });
+  return tree;
 }

@@ -31,8 +31,10 @@ async function ask(
   set: ChangeSet,
   interrupted: () => Promise<unknown>,
   words?: Partial<Question>,
+  round = 0,
 ): Promise<Answer | undefined> {
-  const question = new RunQuestion(tree, `changes:${set.id}:${tree.epoch}`, { ...questionOf(set), ...words });
+  const key = `changes:${set.id}:${tree.epoch}${round > 0 ? `:${round}` : ''}`;
+  const question = new RunQuestion(tree, key, { ...questionOf(set), ...words });
   try {
     return await Promise.race([question.answer, interrupted().then(() => undefined)]);
   } finally {
@@ -58,6 +60,11 @@ export async function reviewChanges(tree: RunTree, interrupted: () => Promise<un
     answer = { decision: 'rejected' };
   } else if (grants.has(unasked)) answer = { decision: 'approved' };
   else answer = await ask(tree, set, interrupted, improvement?.words);
+  for (let round = 1; answer?.decision === 'approved' && answer.except?.length; round++) {
+    const objection = await improvement?.objectionTo?.(answer.except);
+    if (!objection) break;
+    answer = await ask(tree, set, interrupted, objection, round);
+  }
   if (!answer) return false;
 
   const accepted = answer.decision === 'approved';

@@ -8,6 +8,7 @@ import type { JobResult, Json } from '../executor/types.ts';
 import type { InboxRequest } from '../inbox/types.ts';
 import type { Attachment } from '../workspace/attachments.ts';
 import type { Artifact } from '../workspace/workspace.ts';
+import type { TestSetup } from './skill-tests/types.ts';
 
 /** The kind of process that last took the run. */
 export type Origin = 'app' | 'cli' | 'api';
@@ -43,6 +44,7 @@ export interface RunSetup {
   rerunOf?: string;
   byAgent?: true;
   install?: InstallRequest;
+  test?: TestSetup;
 }
 
 export type Order =

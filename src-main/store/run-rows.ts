@@ -31,6 +31,9 @@ export function updateRun(id: string, changes: Partial<RunRow>): Statement {
 export const readRun = (store: Store, id: string): RunRow | undefined =>
   store.all<RunRow>('SELECT * FROM runs WHERE id = ?', id)[0];
 
+/** What stands before the skill's id in a run of its tests. Such runs are in no list. */
+export const TEST_RUN = '@test:';
+
 export interface RunFilter {
   /** Every word must occur in the title, input or result. */
   query?: string;
@@ -56,9 +59,9 @@ export function readRuns(store: Store, { query = '', skill, unfinished, limit = 
     `(title || ' ' || input || ' ' || summary) GLOB ?`,
     `*${anyCase(word)}*`,
   ]);
-  if (skill) tests.push(['skill = ?', skill]);
+  tests.push(skill ? ['skill = ?', skill] : ['skill NOT GLOB ?', `${TEST_RUN}*`]);
   if (unfinished) tests.push([`status = 'running'`]);
-  const where = tests.map(([sql]) => sql).join(' AND ') || 'TRUE';
+  const where = tests.map(([sql]) => sql).join(' AND ');
   const params = tests.flatMap(([, ...values]): SqlValue[] => values);
   const sql = `SELECT * FROM runs WHERE ${where} ORDER BY created_at DESC, rowid DESC LIMIT ? OFFSET ?`;
   return store.all<RunRow>(sql, ...params, limit, offset);

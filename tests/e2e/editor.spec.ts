@@ -1,6 +1,5 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { optimizerScript } from '../support/optimizer.ts';
 import { expect, test } from './support/app.ts';
 import { button, visit } from './support/screens.ts';
 
@@ -20,12 +19,9 @@ const ENTRY = [
   '2. Write the brief.',
   '',
 ].join('\r\n');
-const CALL = 'fork({"skill": "facts.md", "input": "<the notes>"})';
 
-test('a skill is edited, meets a change on disk, is restored, and is improved', async ({ app }) => {
-  await app.model(
-    optimizerScript('brief', { path: 'brief/entry.md', old_text: 'Fork `facts.md` with the notes', new_text: CALL }),
-  );
+test('a skill is edited, meets a change on disk, is restored, and loses a file', async ({ app }) => {
+  await app.model(() => 'Done.');
   app.addSkills({ 'brief/entry.md': ENTRY, 'brief/facts.md': '# Find the facts\n\nList the facts in the notes.\n' });
   const file = join(app.home, 'skills/brief/entry.md');
   const onDisk = () => readFileSync(file, 'utf8');
@@ -65,16 +61,18 @@ test('a skill is edited, meets a change on disk, is restored, and is improved', 
     expect(onDisk()).toBe(ENTRY);
   });
 
-  await test.step('an improvement comes as a diff, and is accepted', async () => {
-    await page.getByRole('radio', { name: 'Improve' }).click();
-    await expect(page.getByRole('figure')).toContainText('Find the facts');
-    await button(page, 'Suggest edits').click();
-    await expect(page.locator('ins')).toContainText(CALL, { timeout: 30_000 });
-    expect(onDisk()).toBe(ENTRY);
-    await button(page, 'Accept the edits').click();
-    await expect(page.getByText('No problems found')).toBeVisible();
-    expect(onDisk()).toBe(ENTRY.replace('Fork `facts.md` with the notes', CALL));
-    await expect(button(page, 'Undo this run')).toBeVisible();
+  await test.step('a file is renamed and deleted', async () => {
+    const files = () => readdirSync(join(app.home, 'skills/brief'));
+    await page.getByLabel('File', { exact: true }).selectOption('facts.md');
+    await button(page, 'Rename this file').click();
+    await page.getByLabel('File name').fill('points');
+    await button(page, 'Save and rename').click();
+    await expect(page.getByRole('textbox', { name: 'Text of points.md' })).toContainText('List the facts');
+    await expect(page.getByRole('button', { name: /A step is missing/ })).toBeVisible();
+    expect(files()).toEqual(['entry.md', 'points.md']);
+    await button(page, 'Delete this file').click();
+    await expect(text).toBeVisible();
+    expect(files()).toEqual(['entry.md']);
   });
 });
 

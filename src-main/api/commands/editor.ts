@@ -66,6 +66,11 @@ export const editorCommands = {
     async ({ id, edits, keepVersion }, runtime) => (await editorOf(runtime, id)).save(edits, { keepVersion }),
   ),
 
+  /** Without `to`, deletes the file. Resolves as saving does. */
+  'editor.move': command(WINDOW, { id, path, to: path.optional() }, async ({ id, path, to }, runtime) =>
+    (await editorOf(runtime, id)).move(path, to),
+  ),
+
   'editor.versions': command(WINDOW, { id }, async ({ id }, runtime) => (await editorOf(runtime, id)).versions.list()),
 
   'editor.compare': command(WINDOW, { id, version: name }, async ({ id, version }, runtime) =>

@@ -1,10 +1,11 @@
-import { readdir, readFile, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { merge } from 'node-diff3';
 import { errorCode, Problem } from '../../base/problem.ts';
 import { estimateTokens, sha256 } from '../../base/text.ts';
 import { statIfThere } from '../../workspace/paths.ts';
 import { saveFile } from '../../workspace/workspace.ts';
+import { Cases } from '../cases/cases.ts';
 import { isMarkdown } from '../paths.ts';
 import { checkSkill, skillToCheck } from '../review/index.ts';
 import { portabilityOf } from '../review/whole.ts';
@@ -120,6 +121,27 @@ export class SkillEditor {
     return (await ownCopy(this.#home, this.#library, skill, await versions.changedTexts(version))).id;
   }
 
+  /** Renames a file or, without `to`, deletes it. Resolves with the skill's id: a built-in one's copy's. */
+  async move(path: string, to: string | undefined): Promise<string> {
+    const { skill } = this;
+    if (path === entryName(skill)) throw new Problem('entry-file', 'The skill cannot do without its main file.');
+    const [from, target] = [await placeOf(skill, path), to && (await placeOf(skill, to))];
+    const [stats, taken] = [await statIfThere(from), target && (await statIfThere(target))];
+    if (!stats || stats.isDirectory()) throw new Problem('file-not-found', `This skill has no file ${path}.`);
+    // Where only the case changes, some drives find the file itself.
+    if (taken && taken.ino !== stats.ino) throw new Problem('file-exists', `This skill already has a file ${to}.`);
+    if (!target && stats.size > MAX_EDITED_BYTES) {
+      throw new Problem('not-editable', `${path} is too large to be brought back. Delete it in the skill’s folder.`);
+    }
+    if (isBuiltIn(skill)) {
+      return new SkillEditor(this.#home, this.#library, await ownCopy(this.#home, this.#library, skill)).move(path, to);
+    }
+    await this.versions.keep('edit');
+    if (target) await mkdir(dirname(target), { recursive: true }).catch(explainRefusal);
+    await (target ? rename(from, target) : rm(from)).catch(explainRefusal);
+    return skill.id;
+  }
+
   async #prepare({ path, text, base }: Edit): Promise<{ file: string; content: string }> {
     const file = await placeOf(this.skill, path);
     const stored = await readStored(file);
@@ -145,7 +167,7 @@ function explainRefusal(error: unknown): never {
   );
 }
 
-/** A copy of a built-in skill among the person's own. */
+/** A copy of a built-in skill among the person's own, with the tests that they saved for it. */
 export async function ownCopy(
   home: string,
   library: SkillLibrary,
@@ -154,5 +176,6 @@ export async function ownCopy(
 ): Promise<Skill> {
   const path = await copySkill(home, skill, texts);
   const copy = await skillToCheck(path, library);
+  await new Cases(home, skill).copyTo(new Cases(home, copy));
   return { ...copy, ...(await library.list()).find((listed) => listed.path === copy.path) };
 }

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { FilePlus, FolderOpen, History, Play, Workflow } from '@lucide/vue';
+import { FilePen, FilePlus, FolderOpen, History, Play, Trash2, Workflow } from '@lucide/vue';
 import { onKeyStroke, refDebounced } from '@vueuse/core';
 import { computed, nextTick, onMounted, ref, useTemplateRef } from 'vue';
 import { useRoute, useRouter } from 'vue-router';
@@ -14,9 +14,9 @@ import MarkdownText from '../../shared/components/MarkdownText.vue';
 import SegmentedChoice from '../../shared/components/SegmentedChoice.vue';
 import { useLive } from '../../shared/live.ts';
 import { reveal } from '../library/actions.ts';
-import AddFileDialog from './AddFileDialog.vue';
 import ConflictNotice from './ConflictNotice.vue';
 import { type EditedSkill, useEditing } from './editing.ts';
+import FileNameDialog from './FileNameDialog.vue';
 import { languageOf, starterFor } from './files.ts';
 import { listed } from './findings.ts';
 import FindingList from './FindingList.vue';
@@ -88,6 +88,17 @@ async function addFile(path: string): Promise<void> {
   await goTo({ file: path, line: 1 });
 }
 
+/** Without `to`, deletes the file that is shown. Unsaved text is saved first, so that the kept version has it. */
+async function moveFile(to?: string): Promise<void> {
+  const path = editing.shown;
+  const movedIn = await invoke('editor.move', { id: await editing.save(), path, to });
+  dialog.value = undefined;
+  await moveTo(movedIn, to ? `&file=${encodeURIComponent(to)}` : '');
+  if (!to) tell(t('editor.delete.done', { file: path }));
+  await goTo({ file: to ?? props.skill.entry, line: 1 });
+  await inspect();
+}
+
 async function restore(version: string): Promise<void> {
   const restoredAs = await invoke('editor.restore', { id, version });
   dialog.value = undefined;
@@ -127,6 +138,10 @@ onMounted(() => {
       </option>
     </select>
     <AppButton v-if="!skill.lone" quiet :icon="FilePlus" :label="t('editor.add.title')" @click="dialog = 'add'" />
+    <template v-if="editing.shown !== skill.entry">
+      <AppButton quiet :icon="FilePen" :label="t('editor.rename.title')" @click="dialog = 'rename'" />
+      <AppButton quiet :icon="Trash2" :label="t('editor.delete.title')" @click="run(() => moveFile())" />
+    </template>
     <AppButton v-if="!skill.builtIn" quiet :icon="FolderOpen" :label="t('library.showFile')" @click="reveal(id)" />
     <AppButton quiet :icon="History" @click="dialog = 'versions'">{{ t('editor.versions.title') }}</AppButton>
     <AppButton
@@ -196,7 +211,8 @@ onMounted(() => {
     </div>
   </div>
 
-  <AddFileDialog v-if="dialog === 'add'" :add="addFile" @close="dialog = undefined" />
+  <FileNameDialog v-if="dialog === 'add'" :use="addFile" @close="dialog = undefined" />
+  <FileNameDialog v-if="dialog === 'rename'" :present="editing.shown" :use="moveFile" @close="dialog = undefined" />
   <VersionsDialog v-if="dialog === 'versions'" :id :restore @close="dialog = undefined" />
   <TryDialog v-if="dialog === 'try'" :id @close="dialog = undefined" />
 </template>

@@ -13,6 +13,7 @@ import { useLive } from '../../shared/live.ts';
 const TABS: Record<string, Component> = {
   edit: defineAsyncComponent(() => import('./EditTab.vue')),
   improve: defineAsyncComponent(() => import('./ImproveTab.vue')),
+  tests: defineAsyncComponent(() => import('../skill-tests/TestsTab.vue')),
 };
 
 const props = defineProps<{ id: string }>();

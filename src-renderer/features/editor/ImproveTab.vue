@@ -45,6 +45,7 @@ const {
   refresh,
 } = useLive(() => invoke('optimize.check', { ref: id }), { on: ['library', 'runs'] });
 const { data: drafts } = useLive(() => invoke('editor.drafts', { id }));
+const { data: cases } = useLive(() => invoke('tests.list', { ref: id }));
 const action = useAction();
 
 function start() {
@@ -72,6 +73,7 @@ const goTo = ({ file, line }: ListedFinding) => router.replace({ query: { tab: '
     <div class="cluster">
       <p class="grow small muted">
         {{ counted('editor.improve.reads', latest.data.value.pastRuns) }}
+        {{ cases?.length ? t('skill-tests.proposal.will') : '' }}
         {{ t(skill.builtIn ? 'editor.improve.onCopy' : 'editor.improve.untouched') }}
       </p>
       <AppButton primary submit :icon="WandSparkles" :busy="action.busy.value">{{
@@ -79,7 +81,7 @@ const goTo = ({ file, line }: ListedFinding) => router.replace({ query: { tab: '
       }}</AppButton>
     </div>
   </form>
-  <ImprovementRun v-if="run" :key="run.id" :detail="run" :withheld="latest.data.value?.withheld" />
+  <ImprovementRun v-if="run" :key="run.id" :detail="run" :skill="id" :withheld="latest.data.value?.withheld" />
 
   <LoadState v-if="!check" :fault @retry="refresh" />
   <template v-else>

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { LoaderCircle } from '@lucide/vue';
-import { computed } from 'vue';
+import { computed, ref } from 'vue';
 import type { RunDetail } from '../../../src-main/api/types.ts';
 import { t } from '../../i18n.ts';
 import AppButton from '../../shared/components/AppButton.vue';
@@ -15,9 +15,10 @@ import { useRunControls } from '../runs/controls.ts';
 import { applyReading } from '../runs/run-state.ts';
 import RunTrouble from '../runs/RunTrouble.vue';
 import { isLive } from '../runs/status.ts';
+import ProposalTests from '../skill-tests/ProposalTests.vue';
 import ProposedEdits from './ProposedEdits.vue';
 
-const props = defineProps<{ detail: RunDetail; withheld?: string }>();
+const props = defineProps<{ detail: RunDetail; skill: string; withheld?: string }>();
 
 const run = computed(() => applyReading(undefined, props.detail));
 const root = computed(() => run.value.branches.get('root'));
@@ -28,6 +29,7 @@ const activity = computed(() =>
     .flatMap(({ parent, status, title }) => (parent && status === 'running' ? title : []))
     .join(' · '),
 );
+const testing = ref(false);
 const controls = useRunControls(props.detail.id);
 </script>
 
@@ -50,7 +52,16 @@ const controls = useRunControls(props.detail.id);
     <template v-else-if="root?.status === 'completed'">
       <div class="card padded stack">
         <MarkdownText :text="run.summary" />
-        <ProposedEdits v-if="proposal?.changeSet" :key="proposal.id" :request="proposal" :set-id="proposal.changeSet" />
+        <ProposedEdits
+          v-if="proposal?.changeSet"
+          :key="proposal.id"
+          :request="proposal"
+          :set-id="proposal.changeSet"
+          :testing
+        >
+          <ProposalTests v-model:testing="testing" :run-id="run.id" :skill is-open />
+        </ProposedEdits>
+        <ProposalTests v-else-if="run.changes" :run-id="run.id" :skill />
       </div>
       <RunChanges v-if="!proposal && run.changes" :run />
       <AppCallout v-else-if="run.status === 'completed'" tone="neutral" :text="t('editor.improve.nothing')" />

@@ -9,7 +9,7 @@ import LoadState from '../../shared/components/LoadState.vue';
 import { useLive } from '../../shared/live.ts';
 import FileDiffs from './FileDiffs.vue';
 
-const props = defineProps<{ request: InboxRequest; setId: string }>();
+const props = defineProps<{ request: InboxRequest; setId: string; testing: boolean }>();
 
 const {
   data: files,
@@ -36,11 +36,12 @@ const decide = (decision: 'approved' | 'rejected') =>
 <template>
   <FileDiffs v-if="files" :files />
   <LoadState v-else :fault @retry="refresh" />
+  <slot />
   <AppCallout v-if="action.fault.value" tone="danger" :text="action.fault.value.message" />
   <footer class="cluster wrap">
     <span class="grow small muted">{{ t('editor.improve.untouched') }}</span>
     <AppButton @click="decide('rejected')">{{ t('editor.improve.refuse') }}</AppButton>
-    <AppButton primary :busy="action.busy.value" :disabled="!files" @click="decide('approved')">{{
+    <AppButton primary :busy="action.busy.value" :disabled="!files || testing" @click="decide('approved')">{{
       t('editor.improve.accept')
     }}</AppButton>
   </footer>

@@ -1,7 +1,7 @@
 export default {
   leaveCode: 'Esc, then Tab, to move on',
   back: 'Back to Studio',
-  tabs: { label: 'What to do with this skill', edit: 'Edit', improve: 'Improve' },
+  tabs: { label: 'What to do with this skill', edit: 'Edit', improve: 'Improve', tests: 'Tests' },
   file: 'File',
   view: 'View',
   text: 'Text',
@@ -24,6 +24,12 @@ export default {
     hint: 'Such as check-totals.md for a step, or notes/style.md for something to read.',
     action: 'Save and add',
   },
+  rename: {
+    title: 'Rename this file',
+    hint: 'Steps that start it by its old name then show under Checks.',
+    action: 'Save and rename',
+  },
+  delete: { title: 'Delete this file', done: '{file} was deleted. Earlier versions can bring it back.' },
   form: {
     label: 'Settings and checks',
     name: 'Name',

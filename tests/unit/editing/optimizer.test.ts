@@ -52,6 +52,35 @@ test('a lone file may not come to rely on a step that would stay behind', async 
   expect((await harness.invoke('optimize.latest', { ref: 'brief' })).withheld).toContain('new.md');
 });
 
+test('ticking only some edits is checked again, and asked again where that would break the skill', async () => {
+  const adding = (path) => call('write_file', { path, content: agentSkill('new') });
+  const edits = calls(adding('brief/new.md'), adding('brief/spare.md'), call('edit_file', editing('new.md')));
+  const harness = await startHarness(FILES, { optimizer: [edits, 'Done.'] });
+  const { runId } = await harness.invoke('optimize.start', { ref: 'brief' });
+  const { changeSet } = await harness.request('changes');
+  const { changes } = await harness.invoke('changes.get', { id: runId, setId: changeSet });
+  const without = (name) => ({ except: [changes.find(({ path }) => path === `brief/${name}`).id] });
+
+  await harness.answer('changes', 'approved', undefined, without('new.md'));
+  expect((await harness.request('changes')).title).toContain('would break');
+  expect(read(harness)).toBe(ENTRY);
+  await harness.answer('changes', 'approved', undefined, without('spare.md'));
+  await harness.ended(runId);
+  expect((await harness.invoke('editor.describe', { id: 'brief' })).files).toEqual(['entry.md', 'facts.md', 'new.md']);
+});
+
+test('a file is never renamed over another, and a deleted one can be restored', async () => {
+  const harness = await startHarness(FILES);
+  const move = (path, to) => harness.invoke('editor.move', { id: 'brief', path, to });
+  await expect(move('facts.md', 'entry.md')).rejects.toThrow('already has');
+  await expect(move('facts.md', '../facts.md')).rejects.toThrow('cannot be a file');
+  await expect(move('entry.md')).rejects.toThrow('main file');
+  await move('facts.md');
+  const [{ id: version }] = await harness.invoke('editor.versions', { id: 'brief' });
+  await harness.invoke('editor.restore', { id: 'brief', version });
+  expect(read(harness, 'brief/facts.md')).toBe(FILES['brief/facts.md']);
+});
+
 test('a built-in skill is improved as a copy', async () => {
   const edit = { path: 'weigh-up-a-plan-copy/risks.md', old_text: 'Up to five', new_text: 'Up to three' };
   const harness = await startHarness({}, { optimizer: [calls(call('edit_file', edit)), 'Done.'] });
