@@ -25,8 +25,15 @@ function titleOf(branch: Branch): string {
 
 const WORDS = { labels: { approve: 'Allow once', reject: 'No' }, always: 'Always for this skill' };
 
+/** Stands for a host in a grant, and can be no host's name. */
+const FOUND_PAGES = 'the pages that its web searches find';
+/** Not an address in numbers, a name on the local network, or an unusual port. */
+const PUBLIC_SITE = /^([a-z\d-]+\.)+(?!(localhost|local|internal|lan|home|arpa)$)[a-z][a-z\d-]+$/;
+
 /** More reach for a skill. However many of its branches want the same thing, the person is asked once. */
 export class Permissions {
+  /** The addresses that this run's web searches have given. */
+  readonly found = new Set<string>();
   readonly #tree: RunTree;
   readonly #asked = new Map<string, { question: RunQuestion; allowed: Promise<boolean> }>();
 
@@ -39,6 +46,19 @@ export class Permissions {
     return this.#allow(branch, 'host', target, {
       title: `${titleOf(branch)} wants to reach ${target}`,
       body: 'It could send what it has read from your files there.',
+    });
+  }
+
+  /** An address that a search gave, exactly as it gave it, carries nothing of the person's. So one answer covers all. */
+  allowPage(branch: Branch, address: string, host: string, port: number): Promise<boolean> {
+    const site = (name: string) => name.replace(/^www\./, '');
+    const isFound = this.found.has(address) && site(URL.parse(address)?.host ?? '') === site(host);
+    const isOwn = branch.context.grants.has(permissionOf(branch.skill, 'host', host), branch.context.journal.runId);
+    if (isOwn || !isFound || !PUBLIC_SITE.test(host) || (port !== 80 && port !== 443))
+      return this.allowHost(branch, host, port);
+    return this.#allow(branch, 'host', FOUND_PAGES, {
+      title: `${titleOf(branch)} wants to read ${FOUND_PAGES}`,
+      body: `The first is on ${host}. For any other address it asks again.`,
     });
   }
 

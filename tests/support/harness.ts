@@ -19,13 +19,18 @@ export const byTurn = (replies) => (asked) => {
 };
 
 /** The real runtime in this process, on a fresh home with the given skill files, and a scripted model. */
-export async function startHarness(skills, script = () => 'Done.', { models, sandbox = true, env: extraEnv } = {}) {
+export async function startHarness(
+  skills,
+  script = () => 'Done.',
+  { models, sandbox = true, env: extraEnv, fetchPages } = {},
+) {
   const home = tempFolder();
   writeFiles(join(home, 'skills'), skills);
   const model = await startScriptedModel(typeof script === 'function' ? script : byTurn(script), { models });
   const env = { ...model.env, SKILLBOOK_HOME: home, ...extraEnv };
   const sandboxStatus = async () => ({ works: false, reason: 'This computer has none.', canSetUp: false });
-  const open = () => Runtime.open({ origin: 'app', env, services: () => (sandbox ? {} : { sandboxStatus }) });
+  const open = () =>
+    Runtime.open({ origin: 'app', env, fetchPages, services: () => (sandbox ? {} : { sandboxStatus }) });
 
   const harness = {
     home,

@@ -17,7 +17,7 @@ nodes:
           type: string
           options: [If I give no pages, Always]
           default: If I give no pages
-          description: You are asked before each new site is read, so addresses suit a schedule best.
+          description: You are asked before pages are read. For a schedule, answer Always.
   - id: gather
     type: skill
     name: Read the pages

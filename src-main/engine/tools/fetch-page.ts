@@ -7,7 +7,7 @@ export const fetch_page = defineTool({
   input: z.object({ url: z.string().trim().min(1).max(8000) }),
   async run({ url }, branch) {
     const page = await fetchPage(url, {
-      allowHost: (host, port) => branch.tree.permissions.allowHost(branch, host, port),
+      allowHost: (host, port) => branch.tree.permissions.allowPage(branch, url, host, port),
       fetch: branch.context.fetchPages,
       signal: branch.signal,
     });

@@ -38,6 +38,7 @@ export const web_search = defineTool({
     try {
       const { hits, summary, cost } = await searcher.search(query, branch.signal);
       charge(branch, cost);
+      for (const { url } of hits) branch.tree.permissions.found.add(url);
       const list = hits.map(({ title, url, snippet }) => [title, url, snippet].filter(Boolean).join('\n'));
       return { text: [summary, ...list].filter(Boolean).join('\n\n') || 'Nothing was found.' };
     } catch (error) {

@@ -71,7 +71,11 @@ describe("the provider's own search", () => {
       search: (...given) => (spent.push(journal.usage.costUsd), searcher.search(...given)),
     });
     const search = () =>
-      web_search.run({ query: 'tides' }, { context, tree: { budget }, skill: {}, signal, record }, 'k');
+      web_search.run(
+        { query: 'tides' },
+        { context, tree: { budget, permissions: { found: new Set() } }, skill: {}, signal, record },
+        'k',
+      );
     const [{ text }] = await Promise.all([search(), search()]);
     expect(text).toBe('Found.\n\nA\nhttps://a.example/');
     expect([...spent, journal.usage.costUsd]).toEqual([0, 0.03, 0.06]);
