@@ -1,34 +1,37 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tempFolder } from '../support/folders.ts';
-import { byTurn } from '../support/harness.ts';
+import { byTurn, skillOf } from '../support/harness.ts';
+import { optimizerScript } from '../support/optimizer.ts';
 import { fork, SCAFFOLD_REPLIES } from '../support/scaffold.ts';
 import { call, calls } from '../support/scripted-model.ts';
 import { expect, test } from './support/app.ts';
 import { answerDialogs, button, dropFiles, visit } from './support/screens.ts';
 
-test('a conversation with files leads to a new skill, which is tried, added and run', async ({ app }) => {
+test('a conversation with files leads to a new skill, which is run, tested and improved', async ({ app }) => {
   const files = tempFolder({ 'letter.txt': 'Dear Sir or Madam', 'reply.txt': 'teh end' });
   const streaming = Promise.withResolvers();
-  await app.model(
-    byTurn({
-      ...SCAFFOLD_REPLIES,
-      helper: [
-        calls(call('read_file', { path: 'letter.txt' })),
-        ({ last }) => ({ text: `It opens with “${last}”.`, hold: streaming.promise }),
-        calls(call('edit_file', { path: 'reply.txt', old_text: 'teh', new_text: 'the' })),
-        'I mended one typo.',
-        calls(fork('offer.js', { description: 'Review a letter for tone and length' }), call('wait')),
-        'I can make that a skill.',
-        calls(fork('offer.js', { skill: 'review-letter', description: 'Be stricter' }), call('wait')),
-        'That can be changed.',
-      ],
-      gather: [
-        calls(call('ask_user', { question: 'Who are the letters for?', options: ['Customers', 'Friends'] })),
-        'A letter.',
-      ],
-    }),
-  );
+  const edit = { path: 'review-letter/check-tone.md', old_text: 'on its tone.', new_text: 'on its tone. Be strict.' };
+  const optimizer = optimizerScript('review-letter', edit);
+  const replyTo = {
+    ...SCAFFOLD_REPLIES,
+    'check-tone': [({ task }) => (task.includes('Be strict.') ? 'It is stiff' : 'It is friendly')],
+    helper: [
+      calls(call('read_file', { path: 'letter.txt' })),
+      ({ last }) => ({ text: `It opens with “${last}”.`, hold: streaming.promise }),
+      calls(call('edit_file', { path: 'reply.txt', old_text: 'teh', new_text: 'the' })),
+      'I mended one typo.',
+      calls(fork('offer.js', { description: 'Review a letter for tone and length' }), call('wait')),
+      'I can make that a skill.',
+      calls(fork('offer.js', { skill: 'review-letter', description: 'Be stricter' }), call('wait')),
+      'That can be changed.',
+    ],
+    gather: [
+      calls(call('ask_user', { question: 'Who are the letters for?', options: ['Customers', 'Friends'] })),
+      'A letter.',
+    ],
+  };
+  await app.model((asked) => (skillOf(asked) in replyTo ? byTurn(replyTo) : optimizer)(asked));
   const page = await app.launch();
   const main = page.getByRole('main');
   const replies = page.getByLabel('Skillbook replied');
@@ -93,11 +96,41 @@ test('a conversation with files leads to a new skill, which is tried, added and 
     await runWith('Run');
   });
 
+  await test.step('the run becomes a test, which fails on what the person adds', async () => {
+    await visit(page, '/studio/skill/review-letter?tab=tests');
+    await button(page, 'Add from a run').click();
+    await page
+      .getByRole('dialog')
+      .getByRole('button', { name: /It is friendly/ })
+      .click();
+    await expect(page.getByLabel('Words or a number')).toHaveValue('4');
+    await expect(page.getByLabel('Name of the step')).toHaveCount(2);
+    await button(page, 'Expect something else').click();
+    await page.getByLabel('Words or a number').last().fill('stiff');
+    await button(page, 'Save the test').click();
+    await button(page, 'Run the tests').click();
+    await expect(main.getByRole('table')).toContainText('The result does not say “stiff”', { timeout: 30_000 });
+    await main.getByRole('link', { name: 'Failed' }).click();
+    await expect(main).toContainText('Test of “Review a letter”');
+  });
+
   await test.step('an offer to improve it leads to Improve', async () => {
     await visit(page, '/runs');
     await page.getByRole('link', { name: /How does my letter open/ }).click();
     await say('It is too kind');
     await button(page, 'Improve this skill').click();
     await expect(main.getByRole('textbox')).toHaveValue('Be stricter');
+  });
+
+  await test.step('the edit is shown to help, and is accepted', async () => {
+    const onDisk = () => readFileSync(join(app.home, 'skills', edit.path), 'utf8');
+    await button(page, 'Suggest edits').click();
+    await expect(page.locator('ins')).toContainText('Be strict.', { timeout: 30_000 });
+    await expect(main).toContainText('The edits helped', { timeout: 30_000 });
+    await expect(main.getByRole('row', { name: /Tests passed/ })).toContainText(/0 of 1\s*1 of 1/);
+    expect(onDisk()).not.toContain('Be strict.');
+    await button(page, 'Accept the edits').click();
+    await expect(button(page, 'Undo this run')).toBeVisible();
+    expect(onDisk()).toContain('Be strict.');
   });
 });
