@@ -6,6 +6,7 @@ import { Cases, type ListedCase } from '../library/cases/cases.ts';
 import type { Expectation } from '../library/cases/format.ts';
 import { unitOf } from '../library/editing/unit.ts';
 import { Versions } from '../library/editing/versions.ts';
+import { ownerOf } from '../library/readiness/wants.ts';
 import { skillToCheck } from '../library/review/index.ts';
 import type { Skill } from '../library/types.ts';
 import { fold } from '../library/values.ts';
@@ -134,7 +135,9 @@ export class SkillTests {
     const ref = path && present.kind === 'command' ? `${path}#${present.name}` : path;
     const skill = await library.load(ref ?? present.id, { cwd: process.cwd() });
     const model = request.model && (await models.resolve(request.model)).ref;
-    return { skill, side: { ...side, model, fingerprint: await fingerprintOf(skill) } };
+    const secrets = path ? await (await this.#runtime.readiness()).listSecrets() : [];
+    const lacksSecrets = secrets.some(({ owner }) => owner === ownerOf(present));
+    return { skill, side: { ...side, model, lacksSecrets, fingerprint: await fingerprintOf(skill) } };
   }
 
   /** Resolves once the tests are under way, or with false where others already are. */

@@ -3,6 +3,7 @@ import { resourcePath } from '../../base/locations.ts';
 import { errorCode, Problem, toFailure } from '../../base/problem.ts';
 import type { Limits } from '../../engine/context.ts';
 import type { Cases, ListedCase } from '../../library/cases/cases.ts';
+import { unitOf } from '../../library/editing/unit.ts';
 import { isReallyInside, statOf } from '../../library/paths.ts';
 import type { Skill } from '../../library/types.ts';
 import { TEST_RUN } from '../../store/run-rows.ts';
@@ -12,11 +13,13 @@ import type { Runs } from '../runs.ts';
 import type { RunDetail } from '../types.ts';
 import { Output } from './checks.ts';
 import type { Slot } from './results.ts';
-import type { Outcome, Results, TestSetup, Trial } from './types.ts';
+import type { Outcome, Results, Side, TestSetup, Trial } from './types.ts';
 
 const TIMEOUT_SECONDS = 30 * 60;
 /** The key or the model is at fault, so the other cases would fare no better. */
 const HALTS = ['test-halted', 'no-model', 'bad-key', 'unknown-model', 'disk-full'];
+
+const NO_SECRETS = 'This version is not given the skill’s keys and passwords, which may be why it failed.';
 
 export interface Job {
   runs: Runs;
@@ -62,14 +65,18 @@ export class Batch {
   async #try(listed: ListedCase, side: number): Promise<void> {
     const { id, name, stamp } = listed;
     const trial: Trial = { case: id, name, stamp, side, status: 'undecided', reasons: [], costUsd: 0, durationMs: 0 };
-    const { trials } = this.#job.results;
+    const { trials, sides } = this.#job.results;
+    const { kind, model, lacksSecrets } = sides[side] as Side;
+    const { path, packageRoot } = this.#job.cases.skill;
     try {
       const { plan, answers } = await this.#plan(listed, side);
-      const oneModel = this.#job.results.sides[side]?.model ? true : undefined;
-      const run = await this.#carryOut(plan, { answers, oneModel }, name);
+      const borrows = kind === 'present' ? undefined : { copy: unitOf(plan.skill), from: { path, packageRoot } };
+      const run = await this.#carryOut(plan, { answers, borrows, oneModel: model ? true : undefined }, name);
       Object.assign(trial, { runId: run.id, costUsd: run.usage.costUsd });
       trial.durationMs = (run.endedAt ?? run.createdAt) - run.createdAt;
-      trials.push({ ...trial, ...(await this.#assess(listed, run)) });
+      const { status, reasons } = await this.#assess(listed, run);
+      const isUnfair = status === 'failed' && lacksSecrets;
+      trials.push(isUnfair ? { ...trial, reasons: [NO_SECRETS, ...reasons] } : { ...trial, status, reasons });
     } catch (error) {
       const { code, message } = toFailure(error);
       const endsAll = code === 'test-stopped' || HALTS.includes(code);

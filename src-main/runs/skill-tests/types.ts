@@ -1,10 +1,13 @@
 import type { SavedAnswer } from '../../library/cases/format.ts';
+import type { Skill } from '../../library/types.ts';
 
 /** Makes a run a test's: nobody attends it, and its changes reach no file. */
 export interface TestSetup {
   answers: SavedAnswer[];
   /** The run's model wins over a skill's own. */
   oneModel?: true;
+  /** Another version of a skill, which lies at `copy`, uses the packages that were installed for the skill. */
+  borrows?: { copy: string; from: Pick<Skill, 'path' | 'packageRoot'> };
 }
 
 /** One of the one or two things that are tested. */
@@ -16,6 +19,8 @@ export interface Side {
   model?: string;
   /** Of the skill's files. */
   fingerprint: string;
+  /** The skill has secrets, which another version of it is not given. */
+  lacksSecrets?: boolean;
 }
 
 export interface Outcome {

@@ -1,3 +1,4 @@
+import { isInside } from '../../base/paths.ts';
 import { Problem } from '../../base/problem.ts';
 import { untilAborted } from '../../base/waiting.ts';
 import type { Services } from '../../engine/context.ts';
@@ -6,6 +7,7 @@ import { type GrantKind, Grants } from '../../inbox/grants.ts';
 import { Inbox, type Place } from '../../inbox/inbox.ts';
 import type { Answer, Question } from '../../inbox/types.ts';
 import type { SavedAnswer } from '../../library/cases/format.ts';
+import type { Skill } from '../../library/types.ts';
 import type { Store } from '../../store/store.ts';
 import type { RunSetup } from '../types.ts';
 
@@ -64,13 +66,20 @@ class Replay extends Inbox {
 /** What takes the place of the usual services in a test's run. */
 export function unattended(
   store: Store,
-  { models }: Services,
+  { models, readiness }: Services,
   { test, model }: RunSetup,
   end: (reason: Problem) => void,
 ): Partial<Services> {
   if (!test) return {};
+  const { borrows } = test;
+  const lenderOf = (skill: Skill) =>
+    borrows && isInside(skill.path, borrows.copy) ? { ...skill, ...borrows.from } : skill;
   return {
     inbox: new Replay(store, test.answers, end),
+    async readiness() {
+      const usual = await readiness();
+      return { ...usual, toolkit: (skill) => usual.toolkit(lenderOf(skill)) };
+    },
     grants: new ReadingGrants(store),
     models: test.oneModel ? { resolve: () => models.resolve(model) } : models,
   };

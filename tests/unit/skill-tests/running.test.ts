@@ -65,6 +65,7 @@ test('each kind of expectation says what it missed, and no case reaches further 
     ask: calls(call('ask_user', { question: 'Go on?' })),
     shell: calls(call('shell', { command: 'true' })),
     table: calls(call('write_file', { path: 't.csv', content: 'Month,Total\nMay,100\nJune,250\n' })),
+    word: calls(call('write_file', { path: 'r.docx', content: 'Total: **1,234.50**' })),
   };
   const cell = (value) => `input: table\nexpect: {file: t.csv, column: total, row: may, says: ${value}}`;
   const harness = await startHarness(
@@ -77,6 +78,7 @@ test('each kind of expectation says what it missed, and no case reaches further 
       f: `attach: ${outside}`,
       g: 'expect: {rubric: It is polite}',
       h: 'expct: 1',
+      i: 'input: word\nexpect: {file: "*.docx", says: 1234.5}',
     }),
     (asked) => {
       if (!skillOf(asked)) return answer({ verdict: 'fail', reason: 'It is curt.' });
@@ -93,8 +95,10 @@ test('each kind of expectation says what it missed, and no case reaches further 
     expect.stringMatching(/^failed: Put .*private.txt in/),
     'failed: It does not meet “It is polite”. It is curt.',
     expect.stringMatching(/^failed: h.case.yaml: Line 1/),
+    'passed',
   ]);
-  expect(harness.model.requests.at(-1).task.match(/<\/material>/g)).toHaveLength(1);
+  const judged = harness.model.requests.find((asked) => !skillOf(asked));
+  expect(judged.task.match(/<\/material>/g)).toHaveLength(1);
   expect(harness.runtime.inbox.open()).toEqual([]);
 });
 
