@@ -120,6 +120,7 @@ export class Runtime {
     await (await this.#scheduler)?.close();
     await (await this.#runs)?.close();
     await (await this.#readiness)?.close();
+    await (await this.#models)?.close();
     await Promise.allSettled(Array.from(this.#parts.values(), async (part) => (await part).close?.()));
     await Promise.all([this.library.close(), this.store.close()]);
   }

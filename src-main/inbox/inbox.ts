@@ -19,8 +19,8 @@ type Row = Omit<InboxRequest, keyof Question | 'answer' | 'closedAt'> & {
   closedAt: number | null;
 };
 
-const SELECT = `SELECT requests.id, run_id AS runId, runs.title AS runTitle, branch, question, requests.status, answer,
-  requests.created_at AS createdAt, closed_at AS closedAt FROM requests JOIN runs ON runs.id = run_id`;
+const SELECT = `SELECT requests.id, run_id AS runId, runs.title AS runTitle, runs.skill AS runSkill, branch, question,
+  requests.status, answer, requests.created_at AS createdAt, closed_at AS closedAt FROM requests JOIN runs ON runs.id = run_id`;
 
 type KeepSecret = (secret: SecretRequest, value: string) => Promise<void>;
 

@@ -63,6 +63,7 @@ export interface InboxRequest extends Question {
   id: string;
   runId: string;
   runTitle: string;
+  runSkill: string;
   branch: string;
   status: 'open' | 'answered' | 'withdrawn';
   answer?: Answer;

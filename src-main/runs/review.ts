@@ -1,3 +1,5 @@
+import { resourcePath } from '../base/locations.ts';
+import { isInside } from '../base/paths.ts';
 import { permissionOf } from '../engine/permissions.ts';
 import { RunQuestion } from '../engine/run-question.ts';
 import type { RunTree } from '../engine/run-tree.ts';
@@ -34,7 +36,9 @@ async function ask(
   round = 0,
 ): Promise<Answer | undefined> {
   const key = `changes:${set.id}:${tree.epoch}${round > 0 ? `:${round}` : ''}`;
-  const question = new RunQuestion(tree, key, { ...questionOf(set), ...words });
+  // The helper and the optimizer do any job, so "for this skill" would mean for all of them.
+  const once = isInside(tree.root.skill.path, resourcePath('authoring')) && { always: undefined };
+  const question = new RunQuestion(tree, key, { ...questionOf(set), ...once, ...words });
   try {
     return await Promise.race([question.answer, interrupted().then(() => undefined)]);
   } finally {

@@ -6,3 +6,6 @@ export const draftRoute = (id: string): string => `/studio/new?draft=${encodeURI
 /** A conversation and a skill's draft are runs with pages of their own. */
 export const pageOfRun = ({ id, skill }: { id: string; skill: string }): string =>
   (skill === '@helper' ? chatRoute : skill === '@scaffold' ? draftRoute : runRoute)(id);
+
+export const pageOfRequest = ({ runId, runSkill }: { runId: string; runSkill: string }): string =>
+  pageOfRun({ id: runId, skill: runSkill });

@@ -30,7 +30,9 @@ const always = ref(false);
   <ChangeTree v-if="set" v-model:unticked="unticked" :run-id="request.runId" :set-id :nodes />
   <LoadState v-else :fault @retry="refresh" />
   <footer class="cluster wrap">
-    <label class="cluster small muted"><input v-model="always" type="checkbox" />{{ request.always }}</label>
+    <label v-if="request.always" class="cluster small muted"
+      ><input v-model="always" type="checkbox" />{{ request.always }}</label
+    >
     <span class="grow" />
     <AppButton :aria-disabled="inert" @click="$emit('answer', { decision: 'rejected' })">{{
       request.labels?.reject

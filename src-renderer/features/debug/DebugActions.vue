@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Bot, Bug, History, Share } from '@lucide/vue';
+import { Bot, Bug, FlaskConical, History, Share } from '@lucide/vue';
 import { defineAsyncComponent, shallowRef } from 'vue';
 import { useRouter } from 'vue-router';
 import type { SkillSummary } from '../../../src-main/api/types.ts';
@@ -8,6 +8,7 @@ import { attempt, tell } from '../../shared/actions.ts';
 import { invoke } from '../../shared/bridge.ts';
 import AppButton from '../../shared/components/AppButton.vue';
 import MoreMenu from '../../shared/components/MoreMenu.vue';
+import { editorRoute } from '../editor/routes.ts';
 import { debugRoute } from './trace.ts';
 
 const ExportDialog = defineAsyncComponent(() => import('../export/ExportDialog.vue'));
@@ -37,6 +38,7 @@ const ITEMS = [
     icon: Share,
     act: () => whenReady(async () => (exported.value = await invoke('library.get', { id: props.id }))),
   },
+  { label: 'tests', icon: FlaskConical, act: () => router.push(editorRoute(props.id, 'tests')) },
   { label: 'outside', icon: Bot, act: () => whenReady(() => (mode.value = 'outside')) },
 ].map((item) => ({ ...item, label: `debug.toolbar.${item.label}`, offered: true }));
 </script>

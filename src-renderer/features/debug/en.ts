@@ -46,6 +46,7 @@ export default {
     export: 'Export…',
     outside: 'Test as an outside agent…',
     last: 'See its last run',
+    tests: 'Tests',
     neverRun: 'This flow has not run yet.',
     stop: 'Stop the run',
     edit: 'Edit',

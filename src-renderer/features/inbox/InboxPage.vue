@@ -11,7 +11,7 @@ import PageFrame from '../../shared/components/PageFrame.vue';
 import PageSection from '../../shared/components/PageSection.vue';
 import { ago, excerpt } from '../../shared/format.ts';
 import { useLive } from '../../shared/live.ts';
-import { runRoute } from '../../shared/routes.ts';
+import { pageOfRequest } from '../../shared/routes.ts';
 import { decisionTone, decisionWords, requestTitle } from './answer-words.ts';
 import RequestList from './RequestList.vue';
 import { useInboxStore } from './store.ts';
@@ -39,7 +39,7 @@ const { data: sought, fault: notFound } = useLive(
       :title="t(`inbox.closed.${sought.status}`)"
       :text="requestTitle(sought)"
     >
-      <AppButton compact @click="$router.push(runRoute(sought.runId))">{{ t('inbox.seeRun') }}</AppButton>
+      <AppButton compact @click="$router.push(pageOfRequest(sought))">{{ t('inbox.seeRun') }}</AppButton>
     </AppCallout>
 
     <LoadState v-if="!inbox.open || inbox.fault" :fault="inbox.fault" @retry="inbox.refresh" />
@@ -51,7 +51,7 @@ const { data: sought, fault: notFound } = useLive(
     <PageSection v-if="answered?.length" :title="t('inbox.answered')">
       <ul class="card rows">
         <li v-for="request in answered" :key="request.id">
-          <RouterLink v-if="request.answer" :to="runRoute(request.runId)" class="row" data-row>
+          <RouterLink v-if="request.answer" :to="pageOfRequest(request)" class="row" data-row>
             <span class="grow">
               <span class="truncate">{{ requestTitle(request) }}</span>
               <span class="truncate small muted">

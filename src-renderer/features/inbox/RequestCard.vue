@@ -24,7 +24,7 @@ import ExactText from '../../shared/components/ExactText.vue';
 import MarkdownText from '../../shared/components/MarkdownText.vue';
 import { ago } from '../../shared/format.ts';
 import { sendOnEnter } from '../../shared/keys.ts';
-import { runRoute } from '../../shared/routes.ts';
+import { pageOfRequest } from '../../shared/routes.ts';
 import ChangeReview from '../changes/ChangeReview.vue';
 import { requestTitle } from './answer-words.ts';
 import { useSettling } from './settling.ts';
@@ -99,9 +99,9 @@ function mend() {
           <a
             v-if="!inRun"
             class="link truncate"
-            :href="`#${runRoute(request.runId)}`"
+            :href="`#${pageOfRequest(request)}`"
             :title="t('inbox.openRun', { title: request.runTitle })"
-            @click.prevent="$emit('go', runRoute(request.runId))"
+            @click.prevent="$emit('go', pageOfRequest(request))"
             >{{ request.runTitle }}</a
           >
           <span class="figure">{{ ago(request.createdAt, now) }}</span>

@@ -10,6 +10,7 @@ import ConvertedFlow from '../convert/ConvertedFlow.vue';
 import FlowTallies from '../debug/FlowTallies.vue';
 import RequestList from '../inbox/RequestList.vue';
 import SaveAsSkill from '../scaffold/SaveAsSkill.vue';
+import SaveAsTest from '../skill-tests/SaveAsTest.vue';
 import RunTimeline from '../timeline/RunTimeline.vue';
 import { useRunControls } from './controls.ts';
 import RunHeading from './RunHeading.vue';
@@ -29,6 +30,7 @@ const controls = useRunControls(props.id);
   <PageFrame :title="run?.title ?? t('runs.run')" :parent="{ title: t('shell.runs'), to: '/runs' }">
     <template v-if="run" #actions>
       <SaveAsSkill v-if="run.status === 'completed' && run.skill === '@helper'" :run-id="id" />
+      <SaveAsTest v-if="!run.skill.startsWith('@') && ['completed', 'failed'].includes(run.status)" :run-id="id" />
       <RunMenu v-if="!isInstall(run)" :run />
       <template v-if="isLive(run) && !isInstall(run)">
         <AppButton

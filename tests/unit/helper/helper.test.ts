@@ -77,7 +77,8 @@ test('later files replace nothing, and reach the originals only through a review
   const notes = file('notes.txt', 'teh end');
   await expect(say('Mend', [`${notes}.gone`])).rejects.toThrow(/no file or folder/);
   await say('Mend', [notes]);
-  await app.request('changes');
+  const request = await app.request('changes');
+  expect([request.runSkill, request.always]).toEqual(['@helper', undefined]);
   expect(readFileSync(notes, 'utf8')).toBe('teh end');
   expect(await app.answer('changes', 'approved')).toMatchObject({ title: '1 edited' });
   expect((await read())[1]).toMatchObject({ text: 'Mend', attached: ['notes (2).txt'] });
