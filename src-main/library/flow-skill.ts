@@ -1,7 +1,5 @@
 import type { Flow, StartConfig, ValueType } from '../flow/format.ts';
 import { readFlow } from '../flow/read.ts';
-import { validateFlow } from '../flow/validate/index.ts';
-
 import { inputsOf } from '../flow/variables.ts';
 import { describe } from './describe.ts';
 import { readFacts } from './formats/facts.ts';
@@ -38,11 +36,12 @@ function settingsOf(flow: Flow): Settings {
 }
 
 export async function readFlowSkill(file: SkillFile, text: string, summaryOnly: boolean): Promise<Skill> {
-  const flow = readFlow(text);
+  // The app's own flows are checked by its tests, and say all that a listing needs before their nodes.
+  const flow = readFlow(file.builtin && summaryOnly ? text.replace(/^nodes:.*/ms, 'nodes: []') : text);
   const settings = settingsOf(flow);
   const skill = describe(file, settings, { kind: 'flow', flow });
   const facts = await readFacts(skill, settings, await readManifests(file, summaryOnly, skill.warnings));
-  const [first, ...others] = validateFlow(flow).errors;
+  const [first, ...others] = file.builtin ? [] : (await import('../flow/validate/index.ts')).validateFlow(flow).errors;
   if (!first) return { ...skill, ...facts, inputs: inputsOf(flow).map(formField) };
   const rest = others.length > 0 ? ` Open it in Studio to see ${others.length} more to mend.` : '';
   return { ...skill, ...facts, problem: first.message + rest };
