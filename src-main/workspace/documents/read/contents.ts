@@ -21,7 +21,7 @@ export const readContents = (file: string, { source, outlineOver = Infinity }: H
       return (await import('./tables/text.ts')).workbookText(file, outlineOver);
     if (isCsvName(file) && bytes.length > outlineOver) return (await import('./tables/text.ts')).outlineOf(file);
     const isWebPage = isWebPageName(file);
-    const { text } = (await import('./decode.ts')).decode(bytes, { isWebPage });
+    const { text } = (await import('./decode.ts')).decode(bytes, { name: opened.name, isWebPage });
     return isWebPage && !source
       ? { parts: [(await import('./html.ts')).htmlToMarkdown(text)], isWebPage }
       : { parts: [text] };

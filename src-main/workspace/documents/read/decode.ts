@@ -1,24 +1,100 @@
 import { isUtf8 } from 'node:buffer';
-import { analyse } from 'chardet';
-import { decodeBuffer } from 'encoding-sniffer';
+import { decodeBuffer, getEncoding } from 'encoding-sniffer';
+import iconv from 'iconv-lite';
+import { chardet } from 'jschardet';
+import { Problem } from '../../../base/problem.ts';
+import { oneLine } from '../../../base/text.ts';
+import { CHINESE, type Encoding, ENCODINGS, WESTERN } from './encodings.ts';
 
-/** Read as Latin-1: a run of the byte pairs in which GBK writes common Chinese. */
-const CHINESE_RUN = /(?:[\xa1-\xf7][\xa1-\xfe]){2,}/g;
+/** Read as Latin-1. The second byte of a Chinese or Japanese letter may be any from @ up. */
+const WORD = /(?:[\x80-\xff][@-~]?|[A-Za-z]){1,200}/g;
+/** One everyday Chinese character in GBK, which is too little for statistics. */
+const ONE_HANZI = /^[a-z]*[\xb0-\xf7][\xa1-\xfe][a-z]*$/i;
+const SAMPLE_BYTES = 200_000;
+const SAMPLE_WORDS = 500;
+/** How many times likelier than any other a reading must be, to be taken with nothing else in its favour. */
+const CLEAR_LEAD = 2;
+/** A little GBK can be valid UTF-8 as well, for letters that hardly anyone writes: 元 is Ԫ. */
+const GBK_AS_UTF8 = /^[^\u0800-\uffff]*[\u0460-\u0482\u0500-\u052f\u0700-\u074f\u07c0-\u07ff][^\u0800-\uffff]*$/;
 
-function encodingOf(bytes: Buffer): string | undefined {
-  // Chardet needs a dozen characters to know Chinese, and a table may have just one name in it.
-  const isChinese = !/[\x80-\xff]/.test(bytes.toString('latin1').replace(CHINESE_RUN, ''));
-  const [best] = analyse(bytes);
-  return isChinese && Number(best?.confidence) < 80 ? 'GB18030' : best?.name;
+function sampleOf(bytes: Buffer): Buffer[] {
+  const start = Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - 100);
+  const words = new Set(bytes.toString('latin1', start, start + SAMPLE_BYTES).match(WORD));
+  return [...words]
+    .filter((word) => /[\x80-\xff]/.test(word))
+    .slice(0, SAMPLE_WORDS)
+    .map((word) => Buffer.from(word, 'latin1'));
 }
 
-/** Text in whatever encoding it was saved. `guess` names one that is not Unicode. */
-export function decode(bytes: Buffer, { isWebPage = false } = {}): { text: string; guess?: string } {
-  const isUnicode = isUtf8(bytes);
-  const first = isUnicode ? 0 : Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - 1000);
-  const guess = isUnicode
-    ? undefined
-    : encodingOf(bytes.subarray(first, bytes.indexOf('\n', first + 100_000) + 1 || undefined));
-  const text = decodeBuffer(bytes, { defaultEncoding: guess ?? 'utf8', maxBytes: isWebPage ? 1024 : 3 });
-  return { text, guess: guess?.startsWith('UTF') ? undefined : guess };
+/** The readings that are spelled most like words, the likeliest first. */
+function readingsOf(sample: Buffer[]) {
+  const joined = Buffer.concat(sample.flatMap((word) => [word, Buffer.from(' ')]));
+  const all = ENCODINGS.map((encoding) => {
+    const words = sample.map((word) => iconv.decode(word, encoding.name));
+    return { encoding, words, text: words.join(' '), misfits: words.filter((word) => !encoding.fits(word)).length };
+  });
+  const allowed = Math.min(...all.map(({ misfits }) => misfits)) + Math.floor(sample.length / 20);
+  const includeEncodings = ENCODINGS.map(({ model }) => model);
+  const scores = chardet.detectAll(joined, { includeEncodings, ignoreThreshold: true, compatNames: false });
+  const scoreOf = ({ model }: Encoding) => scores.find(({ encoding }) => encoding === model)?.confidence ?? 0;
+  return all
+    .filter(({ misfits }) => misfits <= allowed)
+    .map((reading) => ({ ...reading, score: scoreOf(reading.encoding) }))
+    .sort((a, b) => b.score - a.score);
+}
+
+/** On a few words, statistics alone are often wrong. So spelling comes first, and the computer's language counts. */
+function guessEncoding(bytes: Buffer, name: string, locale: string): string {
+  const sample = sampleOf(bytes);
+  const readings = readingsOf(sample);
+  const tag = new Intl.Locale(locale).maximize().baseName;
+  const [own, western, chinese] = [ENCODINGS.find(({ locales }) => locales?.test(tag)), WESTERN, CHINESE].map((one) =>
+    readings.find(({ encoding }) => encoding === one),
+  );
+  type Reading = (typeof readings)[number];
+  const rivalOf = (one: Reading, among = readings) => among.find(({ text }) => text !== one.text);
+  const leads = (one: Reading, times: number, among = readings) => {
+    const rival = rivalOf(one, among);
+    return !rival || one.score > rival.score * times;
+  };
+  const best = readings[0] as Reading;
+  const isOneHanzi = sample.length === 1 && ONE_HANZI.test(sample[0]?.toString('latin1') ?? '');
+  const usual = western ?? (isOneHanzi ? chinese : undefined);
+  const chosen = [
+    own && (usual ? leads(own, CLEAR_LEAD, [usual]) : own.score * CLEAR_LEAD >= best.score) && own,
+    western && (!own || leads(western, CLEAR_LEAD, [own])) && western,
+    chinese && !western && (own ? leads(chinese, CLEAR_LEAD) : isOneHanzi || leads(chinese, 1)) && chinese,
+    !own && leads(best, CLEAR_LEAD) && best.misfits * 2 < best.words.length && best,
+  ].find(Boolean);
+  if (chosen) return chosen.encoding.name;
+
+  const [first, other] = own && usual ? [own, usual] : [best, rivalOf(best)];
+  const at = Math.max(
+    0,
+    first.words.findIndex((word, index) => word !== other?.words[index]),
+  );
+  const shown = [first, other].flatMap((one) => (one ? `“${oneLine(one.words[at] ?? '', 30)}”` : []));
+  throw new Problem(
+    'unclear-encoding',
+    `${name} is saved in an old encoding, and its letters cannot be read with certainty: one word may be ${shown.join(' or ')}. Open it, check the letters, and save it as UTF-8 (in Excel, “CSV UTF-8”).`,
+  );
+}
+
+function isUnicode(bytes: Buffer): boolean {
+  if (isUtf8(bytes)) return bytes.length > 2000 || !GBK_AS_UTF8.test(bytes.toString());
+  // UTF-8 that was cut short, or has a stray byte.
+  const text = bytes.toString('utf8', 0, SAMPLE_BYTES);
+  return (text.match(/[\u0080-\ufffc]/g)?.length ?? 0) > 10 * Math.max(1, text.split('\ufffd').length - 1);
+}
+
+/** Text in whatever encoding it was saved, or a Problem where that is in doubt. `guess` names one that is not Unicode. */
+export function decode(
+  bytes: Buffer,
+  { name = 'The file', isWebPage = false, locale = Intl.DateTimeFormat().resolvedOptions().locale } = {},
+): { text: string; guess?: string } {
+  const options = { maxBytes: isWebPage ? 1024 : 3, defaultEncoding: 'utf8' };
+  const isStated = getEncoding(bytes, options) === getEncoding(bytes, { ...options, defaultEncoding: WESTERN.name });
+  if (isStated || isUnicode(bytes)) return { text: decodeBuffer(bytes, options) };
+  const guess = guessEncoding(bytes, name, locale);
+  return { text: iconv.decode(bytes, guess), guess };
 }

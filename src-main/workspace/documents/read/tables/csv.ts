@@ -25,7 +25,7 @@ function delimiterOf(text: string): string {
 }
 
 export function readCsv(name: string, bytes: Buffer): Sheet {
-  const { text: saved, guess } = decode(bytes);
+  const { text: saved, guess } = decode(bytes, { name });
   const stated = /^"?sep=(.)"?(?=[\r\n])/i.exec(saved);
   const text = saved
     .slice(stated?.[0].length)
