@@ -37,6 +37,8 @@ export interface Question {
   /** A command or code, to be shown exactly. */
   code?: string;
   options?: string[];
+  /** Only its options or buttons count: words in their place are refused. */
+  closed?: true;
   /** What the two buttons say, where not Approve and Reject. */
   labels?: { approve: string; reject: string };
   /** A third button, which approves and remembers that for the skill. */

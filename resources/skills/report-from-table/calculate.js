@@ -98,8 +98,7 @@ export default async function calculate({ args: { shape, charts } }, tools) {
   for (const [index, plan] of checked(charts, shape).entries())
     sections.push(await sectionOf(plan, index + 1, shape, words, tools));
   const source = words.source(shape.total.toLocaleString('en'), shape.path);
-  const read = shape.notes.filter((note) => !note.includes('has text among its numbers'));
-  const notes = [...new Set([...sections.flatMap((section) => section.notes), ...read])];
+  const notes = [...new Set([...sections.flatMap((section) => section.notes), ...shape.notes])];
   const texts = sections.map(({ heading, lead, table }) => [heading, lead, table].filter(Boolean).join('\n'));
   return { figures: [source, ...texts].join('\n\n'), report: { language, source, sections, notes } };
 }

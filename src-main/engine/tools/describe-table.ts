@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { z } from 'zod';
 import { Problem } from '../../base/problem.ts';
+import { quote } from '../../workspace/documents/read/tables/names.ts';
 import type { Column } from '../../workspace/documents/read/types.ts';
 import type { Branch } from '../branch.ts';
 import { questionOf } from './ask-user.ts';
@@ -10,12 +11,13 @@ import { asJson, defineTool } from './tool.ts';
 const FIRST_ROWS = { page: 1, rows: 5, characters: Infinity };
 
 /** The SQL for a column's values. Only the person can say what 03/04/2026 or 1,234 means. */
-async function settle(branch: Branch, key: string, file: string, { name, type, unclear }: Column) {
-  const quoted = `"${name.replaceAll('"', '""')}"`;
+async function settle(branch: Branch, key: string, file: string, { name, type, unclear, textColumn }: Column) {
+  const quoted = quote(name);
+  if (textColumn) return { type, sql: `coalesce(${quoted}, ${quote(textColumn)})` };
   if (!unclear) return { type, sql: quoted };
   const question = `What does ${unclear.text} mean in the column “${name}” of ${file}?`;
   const options = unclear.readings.map(({ meaning }) => meaning);
-  const { text } = await branch.ask(key, questionOf(question, options));
+  const { text } = await branch.ask(key, { ...questionOf(question, options), closed: true });
   const reading = unclear.readings.find(({ meaning }) => meaning === text);
   if (!reading) throw new Problem('unclear-column', `${question} It can be ${options.join(' or ')}.`);
   return { type: unclear.type, sql: `to_${unclear.type}(${quoted}, '${reading.way}')` };

@@ -58,8 +58,26 @@ test('sums and differences of money are exact', async () => {
 
 test('text is never summed as if it were a number', async () => {
   const file = source('a.csv', 'Name,Cost\na,1\nb,about 20\nc,2\n');
-  await expect(ask(file, 'SELECT sum(Cost) FROM t1')).rejects.toThrow('"about 20" is text');
-  expect(await rowsFor(file, `SELECT sum(Cost) FROM t1 WHERE typeof(Cost) != 'text'`)).toEqual([[3]]);
+  await expect(ask(file, 'SELECT sum("Cost (text)") FROM t1')).rejects.toThrow('"about 20" is text');
+  const { rows, notes } = await ask(file, 'SELECT sum(Cost) FROM t1');
+  expect([rows, notes]).toEqual([[[3]], [expect.stringContaining('row 3 ("about 20")')]]);
+});
+
+test('text among numbers or dates is no number and no match, and can still be listed', async () => {
+  const file = source(
+    'a.csv',
+    'Order,Qty,Cost,Due\n1,2,600,2026-01-05\n2,3,TBD,soon\n3A,4,n/a,2026-03-01\n4,5,TBD,2026-01-06\n',
+  );
+  expect((await rowsFor(file, 'SELECT Qty * Cost FROM t1')).flat()).toEqual([1200, null, null, null]);
+  expect(await rowsFor(file, 'SELECT avg(Qty * Cost), max(Cost), max(Due) FROM t1')).toEqual([
+    [1200, 600, '2026-03-01'],
+  ]);
+  const { rows, notes } = await ask(file, 'SELECT "Order" FROM t1 WHERE Cost > 500');
+  expect(rows).toEqual([[1]]);
+  expect(notes[0]).toContain('row 3 ("TBD"), row 4 ("n/a"), row 5 ("TBD")');
+  expect(await rowsFor(file, `SELECT * FROM t1 WHERE "Order" = '3A'`)).toEqual([
+    ['3A', 4, null, '2026-03-01', 'n/a', null],
+  ]);
 });
 
 test('a doubtful column can be shown, but must be converted before it is calculated with', async () => {

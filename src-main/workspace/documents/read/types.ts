@@ -17,6 +17,8 @@ export interface Sheet {
 export interface Column {
   name: string;
   type: 'number' | 'date' | 'text';
+  /** In SQL, the column that holds the text found among its numbers or dates. */
+  textColumn?: string;
   /** Why it was left as text, where it can be read in two ways. */
   doubt?: string;
   /** A value that can, with what it means in each way. */
@@ -29,6 +31,8 @@ export interface Table {
   hidden?: boolean;
   columns: Column[];
   rows: Cell[][];
+  /** For each column with a `textColumn`, that text by the index of its row. */
+  strays: Map<Column, Map<number, string>>;
   notes: string[];
 }
 

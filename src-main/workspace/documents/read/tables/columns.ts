@@ -1,10 +1,14 @@
 import { oneLine } from '../../../../base/text.ts';
-import type { Cell, Column } from '../types.ts';
+import type { Cell, Column, Table } from '../types.ts';
 import { parseDay } from './dates.ts';
 import type { Line } from './layout.ts';
+import { isKeyName, quote } from './names.ts';
 import { type Amount, type DecimalMark, parseAmount } from './numbers.ts';
 
 const NOTHING = /^([-–—]+|n\/?a|null|none|nan|\p{Sc} *-|- *\p{Sc})$/iu;
+/** However many of these it has, a column is still one of numbers or dates. */
+const PLACEHOLDER = /^(tb[acd]|pending|unknown|\?+|#[a-z/0]+[!?]?|待定|未知|暂无|无)$/i;
+const ROWS_NAMED = 20;
 const CODE_NAME = /\b(phone|telephone|tel|fax|zip|postcode|postal|iban|version)\b|电话|手机|邮编/i;
 const DATE_NAME = /(^|[^a-z])(date|datum|fecha)($|[^a-z])|日期/i;
 const CODE = /^(0\d+|\d{16,})$/;
@@ -40,7 +44,7 @@ function survey<Way extends string>(notation: Notation<Way>, lines: Line[], inde
       if (!meanings.has(cell)) meanings.set(cell, notation.parse(cell));
       if (meanings.get(cell)) fitting++;
       else if (CODE.test(cell) || others > 1000 + fitting) return undefined;
-      else if (!NOTHING.test(cell)) others++;
+      else if (!NOTHING.test(cell) && !PLACEHOLDER.test(cell)) others++;
     } else if (typeof cell === 'number' && notation.type === 'number') fitting++;
     else if (cell !== null) others++;
   }
@@ -54,12 +58,21 @@ function survey<Way extends string>(notation: Notation<Way>, lines: Line[], inde
   return { notation, meanings, proven, unclear };
 }
 
+function strayNote({ name, type, textColumn = '' }: Column, texts: Map<number, string>, lines: Line[]): string {
+  const rows = [...texts]
+    .slice(0, ROWS_NAMED)
+    .map(([row, text]) => `row ${lines[row]?.number} ("${oneLine(text, 40)}")`);
+  const more = texts.size > ROWS_NAMED ? ` and ${texts.size - ROWS_NAMED} more` : '';
+  return `"${name}" has text among its ${type}s, which no calculation counts: ${rows.join(', ')}${more}. In SQL it is NULL there, so comparisons leave those rows out too, and the text is in ${quote(textColumn)}.`;
+}
+
 /** Turns the lines' text into numbers and ISO dates, in place. What can be read in two ways stays text. */
 export function typeColumns(
   names: string[],
   lines: Line[],
   decimalMark?: DecimalMark,
-): { columns: Column[]; notes: string[] } {
+): Pick<Table, 'columns' | 'notes' | 'strays'> {
+  const strays: Table['strays'] = new Map();
   const notes: string[] = [];
   const surveys = names.map((name, index) =>
     CODE_NAME.test(name.replaceAll('_', ' '))
@@ -102,15 +115,18 @@ export function typeColumns(
       return { ...column, unclear: { type: notation.type, text, readings } };
     }
 
-    let stray: Line | undefined;
-    for (const line of lines) {
+    const texts = new Map<number, string>();
+    const isKey = notation.type === 'number' && isKeyName(name);
+    for (const [row, line] of lines.entries()) {
       const cell = line.cells[index];
       if (typeof cell !== 'string') continue;
       const meaning = meanings.get(cell);
       if (meaning)
         line.cells[index] = meaning[ways[0] ?? ''] ?? meaning[notation.ways[0]] ?? meaning[notation.ways[1]] ?? null;
       else if (NOTHING.test(cell)) line.cells[index] = null;
-      else stray ??= line;
+      // A dash is a way to leave a cell empty, and 1003A among invoice numbers is one of them.
+      const isValue = meaning || (isKey && /\d/.test(cell));
+      if (!isValue && (line.cells[index] !== null || /\p{L}/u.test(cell))) texts.set(row, cell);
     }
     const isSerial = ({ cells }: Line) =>
       cells[index] === null || (Number(cells[index]) > 25_000 && Number(cells[index]) < 60_000);
@@ -120,11 +136,13 @@ export function typeColumns(
       );
     if (units[0])
       notes.push(units[0] === '%' ? `"${name}" is a fraction: 12% is 0.12.` : `"${name}" is in ${units[0]}.`);
-    if (stray)
-      notes.push(
-        `"${name}" has text among its ${notation.type}s, first in row ${stray.number}: "${oneLine(String(stray.cells[index]), 40)}".`,
-      );
-    return { name, type: notation.type };
+    if (texts.size === 0) return { name, type: notation.type };
+    let textColumn = `${name} (text)`;
+    while (names.some((one) => one.toLowerCase() === textColumn.toLowerCase())) textColumn += '_';
+    const column = { name, type: notation.type, textColumn };
+    strays.set(column, texts);
+    notes.push(strayNote(column, texts, lines));
+    return column;
   });
-  return { columns, notes };
+  return { columns, notes, strays };
 }

@@ -37,7 +37,7 @@ async function parse({ name, bytes, kind }: Opened): Promise<Sheet[]> {
       'not-a-table',
       `${name} holds a web page or XML, with no table in it. Save or download it again.`,
     );
-  const { text } = (await import('../decode.ts')).decode(bytes, { isWebPage: true });
+  const { text } = (await import('../decode.ts')).decode(bytes, { name, isWebPage: true });
   return (await import('./workbook.ts')).readWorkbook(Buffer.from(`\uFEFF${text}`));
 }
 
@@ -57,13 +57,14 @@ function tidy(sheet: Block, fileName: string): Table {
   if (layout.names.length > MOST_COLUMNS)
     throw new Problem('too-large', `${fileName} has more than 2,000 columns. Split it up.`);
   const { lines, notes: totals } = withoutTotals(layout.lines);
-  const { columns, notes } = typeColumns(layout.names, lines, sheet.decimalMark);
+  const { columns, notes, strays } = typeColumns(layout.names, lines, sheet.decimalMark);
   const rows = lines.map(({ cells }) => cells);
   return {
     sheet: sheet.name,
     hidden: sheet.hidden,
     columns,
     rows,
+    strays,
     notes: [...sheet.notes, ...layout.notes, ...totals, ...notes],
   };
 }

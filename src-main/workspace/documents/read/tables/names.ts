@@ -7,6 +7,12 @@ export interface NamedTable {
   table: Table;
 }
 
+const KEY_NAME =
+  /(^|[^a-z])(id|no|nr|code|ref)\.?$|(#|号|年份|年度|月份)$|^(invoice|order|account|day|month|(fiscal |tax )?year|年|月)$|[a-z][ _]number$/i;
+const CAMEL_KEY = /[a-z](ID|Id|No|Number|Code)$/;
+
+export const isKeyName = (name: string): boolean => KEY_NAME.test(name) || CAMEL_KEY.test(name);
+
 const identifier = (text: string) =>
   text
     .normalize()

@@ -2,11 +2,11 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import { LRUCache } from 'lru-cache';
 import { Problem, toFailure } from '../../../../base/problem.ts';
 import { stampOf } from '../files.ts';
-import type { Cell, Column } from '../types.ts';
+import type { Cell, Column, Table } from '../types.ts';
 import { Doubts } from './doubts.ts';
 import { addFunctions, withoutNoise } from './functions.ts';
 import { tablesOf } from './load.ts';
-import { describeTable, type NamedTable, nameTables, quote } from './names.ts';
+import { describeTable, isKeyName, type NamedTable, nameTables, quote } from './names.ts';
 
 export interface Source {
   /** What its tables are named after. */
@@ -31,9 +31,6 @@ export interface QueryResult {
 /** What a worksheet holds under its header. */
 const MOST_ROWS = 1_048_575;
 const READING = /^(\s|--.*\n|\/\*[^]*?\*\/)*(select|with|values)\b/i;
-const KEY_NAME =
-  /(^|[^a-z])(id|no|nr|code|ref)\.?$|(#|号|年份|年度|月份)$|^(invoice|order|account|day|month|(fiscal |tax )?year|年|月)$|[a-z][ _]number$/i;
-const CAMEL_KEY = /[a-z](ID|Id|No|Number|Code)$/;
 
 /** One for each set of files, so that no query sees the tables of another run. */
 const databases = new LRUCache<string, { database: Database; tables: NamedTable[]; doubts: Doubts }>({
@@ -46,9 +43,27 @@ const databases = new LRUCache<string, { database: Database; tables: NamedTable[
  * BLOB converts nothing, for a doubtful column's mix of text and numbers.
  */
 const sqlType = ({ name, type, doubt }: Column) =>
-  doubt ? 'BLOB' : type !== 'number' ? 'TEXT' : KEY_NAME.test(name) || CAMEL_KEY.test(name) ? 'NUMERIC' : 'REAL';
+  doubt ? 'BLOB' : type !== 'number' ? 'TEXT' : isKeyName(name) ? 'NUMERIC' : 'REAL';
 
-function fill(database: Database, doubts: Doubts, { names, table: { columns, rows } }: NamedTable): void {
+/** SQLite counts text as 0 in arithmetic, and as more than any number in a comparison. NULL does neither. */
+function withTextApart({ columns, rows, strays }: Table): Pick<Table, 'columns' | 'rows'> {
+  if (strays.size === 0) return { columns, rows };
+  const texts = [...strays.values()];
+  const ofColumns = columns.map((column) => strays.get(column));
+  return {
+    columns: [
+      ...columns,
+      ...columns.flatMap(({ textColumn: name }): Column[] => (name ? [{ name, type: 'text' }] : [])),
+    ],
+    rows: rows.map((row, index) => [
+      ...row.map((cell, column) => (ofColumns[column]?.has(index) ? null : cell)),
+      ...texts.map((text) => text.get(index) ?? null),
+    ]),
+  };
+}
+
+function fill(database: Database, doubts: Doubts, { names, table }: NamedTable): void {
+  const { columns, rows } = withTextApart(table);
   const views = names.map(quote);
   // A table with a doubtful column is seen only through views, which guard it.
   const stored = columns.some(({ doubt }) => doubt) ? quote(`${names[0]} (as saved)`) : views.shift();
