@@ -232,3 +232,10 @@ test('adding to a CSV file in an old encoding leaves the letters that it has', (
   expect(added('Zoë')).toBe(`${old}Zoë;\n`);
   expect(() => added('茶')).toThrow(/Save it as UTF-8/);
 });
+
+test('text keeps clear of the figure before it', () => {
+  const { bytes } = write('Shop,Amount,Note,More\nTea,5,Paid,Yes');
+  const styles = partOf(bytes, 'xl/styles.xml').split('<cellXfs')[1].split('<xf ').slice(1);
+  const cells = [...partOf(bytes, 'xl/worksheets/sheet1.xml').matchAll(/<c r="(\w+)" s="(\d+)"/g)];
+  expect(cells.filter(([, , style]) => styles[style].includes('indent="1"')).map(([, at]) => at)).toEqual(['C1', 'C2']);
+});

@@ -7,6 +7,7 @@ import { cellOf, type Sheet } from './sheet.ts';
 import type { Workbook } from './workbook.ts';
 
 const WIDEST = 60;
+const INDENT_WIDTH = 2;
 /** In points. */
 const LINE_HEIGHT = 15;
 const TALLEST = 409;
@@ -62,8 +63,9 @@ export function fillSheet(book: Workbook, name: string, rows: Entry[][]): Sheet 
     }),
   );
 
+  const indents = columns.map(({ hasFigures }, index) => !hasFigures && columns[index - 1]?.hasFigures);
   const widths = columns.map(({ width }, index) => {
-    const fitted = Math.min(WIDEST, Math.max(9, width + 3));
+    const fitted = Math.min(WIDEST, Math.max(9, width + 3)) + (indents[index] ? INDENT_WIDTH : 0);
     return `<col min="${index + 1}" max="${index + 1}" width="${fitted}" customWidth="1"/>`;
   });
   const sheet = book.putSheet(
@@ -73,7 +75,10 @@ export function fillSheet(book: Workbook, name: string, rows: Entry[][]): Sheet 
       `<cols>${widths.join('')}</cols><sheetData/><pageSetup paperSize="9" fitToHeight="0"/>${clear(book, name)}`,
   );
   const titles = columns.map(({ hasFigures }, index) =>
-    cellOf(typed(textOf(header[index]), true), styles.derive(0, { header: true, right: hasFigures })),
+    cellOf(
+      typed(textOf(header[index]), true),
+      styles.derive(0, { header: true, right: hasFigures, indent: indents[index] }),
+    ),
   );
   sheet.rows[1] = { attributes: '', cells: titles };
   entries.forEach((row, index) => {
@@ -82,7 +87,14 @@ export function fillSheet(book: Workbook, name: string, rows: Entry[][]): Sheet 
       if (entry.type === 'text') {
         const wrap = entry.text.includes('\n') || displayWidth(entry.text) > WIDEST;
         // The text format keeps it text when someone edits the cell, too.
-        return cellOf(entry, styles.derive(0, { wrap, format: /^[=+@-]|^\d+$/.test(entry.text) ? '@' : undefined }));
+        return cellOf(
+          entry,
+          styles.derive(0, {
+            wrap,
+            indent: indents[column],
+            format: /^[=+@-]|^\d+$/.test(entry.text) ? '@' : undefined,
+          }),
+        );
       }
       if (entry.type === 'date')
         return cellOf({ ...entry, value: entry.value - dateOffset }, styles.derive(0, { format: entry.format }));

@@ -18,6 +18,8 @@ interface Look {
   header?: boolean;
   right?: boolean;
   wrap?: boolean;
+  /** Keeps text clear of a figure in the cell before it. */
+  indent?: boolean;
 }
 
 /** A workbook's cell styles, to which it only ever adds. */
@@ -48,9 +50,9 @@ export class Styles {
   }
 
   /** The style that is `base` with these changes. */
-  derive(base: number, { format, header, right, wrap }: Look): number {
-    if (!format && !header && !right && !wrap) return base;
-    const key = `${base} ${format} ${header} ${right} ${wrap}`;
+  derive(base: number, { format, header, right, wrap, indent }: Look): number {
+    if (!format && !header && !right && !wrap && !indent) return base;
+    const key = `${base} ${format} ${header} ${right} ${wrap} ${indent}`;
     const known = this.#derived.get(key);
     if (known !== undefined) return known;
 
@@ -64,9 +66,13 @@ export class Styles {
       set('fontId', 'applyFont', this.#add('fonts', insert(this.#list('fonts'), HEADER_FONT)));
       set('fillId', 'applyFill', this.#add('fills', insert(this.#list('fills'), HEADER_FILL)));
     }
-    if (right || wrap) {
+    if (right || wrap || indent) {
       const alignment = all(style, 'alignment')[0] ?? insert(style, '<alignment/>', style.firstChild as Element);
       if (right) alignment.setAttribute('horizontal', 'right');
+      if (indent) {
+        alignment.setAttribute('horizontal', 'left');
+        alignment.setAttribute('indent', '1');
+      }
       if (wrap) alignment.setAttribute('wrapText', '1');
       style.setAttribute('applyAlignment', '1');
     }
