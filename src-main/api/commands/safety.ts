@@ -38,10 +38,10 @@ export const safetyCommands = {
   'runs.undo': command(PEOPLE, { id: name }, async ({ id }, runtime) => (await runtime.runs()).alterFiles(id, 'undo')),
 
   /** In bytes. */
-  'space.measure': command(PEOPLE, {}, async (_, { history }) => (await space()).measureSpace(history)),
+  'space.measure': command(PEOPLE, {}, async (_, runtime) => (await space()).measureSpace(runtime)),
 
   /** `files` drops the copies of attachments and the logs, and keeps results; `undo` gives up Undo for past runs. */
-  'space.free': command(PEOPLE, { what: z.enum(['files', 'undo']) }, async ({ what }, { history }) =>
-    (await space()).freeSpace(history, what),
+  'space.free': command(PEOPLE, { what: z.enum(['files', 'undo', 'examples']) }, async ({ what }, runtime) =>
+    (await space()).freeSpace(runtime, what),
   ),
 };

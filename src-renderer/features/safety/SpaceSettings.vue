@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { reactive, ref } from 'vue';
-import type { RunSpace } from '../../../src-main/api/types.ts';
+import type { OutputOf } from '../../../src-main/api/types.ts';
 import { t } from '../../i18n.ts';
 import { attempt } from '../../shared/actions.ts';
 import { invoke } from '../../shared/bridge.ts';
@@ -12,11 +12,13 @@ import { fileSize } from '../../shared/format.ts';
 import { useLive } from '../../shared/live.ts';
 import SettingRow from '../settings/SettingRow.vue';
 
+type Part = keyof OutputOf<'space.measure'>;
+
 const { data: space, fault, refresh } = useLive(() => invoke('space.measure', {}));
-const freeing = reactive(new Set<keyof RunSpace>());
+const freeing = reactive(new Set<Part>());
 const confirming = ref(false);
 
-async function free(what: keyof RunSpace) {
+async function free(what: Part) {
   freeing.add(what);
   await attempt(() => invoke('space.free', { what }).finally(refresh));
   freeing.delete(what);
@@ -28,7 +30,7 @@ async function free(what: keyof RunSpace) {
     <LoadState v-if="fault" :fault @retry="refresh" />
     <div v-else class="card rows">
       <SettingRow
-        v-for="what in ['files', 'undo'] as const"
+        v-for="what in ['files', 'examples', 'undo'] as const"
         :key="what"
         :title="t(`safety.space.${what}`)"
         :hint="t(`safety.space.${what}Hint`)"

@@ -39,6 +39,8 @@ export default {
     title: 'Storage',
     files: 'Files of runs',
     filesHint: 'Copies of attachments, and logs. Results are always kept.',
+    examples: 'Example files',
+    examplesHint: 'Copies made by “Try with an example”, unless a run or automation still needs them.',
     undo: 'Undo copies',
     undoHint: 'Your files as they were before runs changed them.',
     free: 'Free up',
