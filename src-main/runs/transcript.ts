@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { JournalEvent } from '../engine/events.ts';
 import { formatSpending } from '../engine/usage.ts';
 import type { Flow } from '../flow/format.ts';
@@ -5,6 +6,8 @@ import type { Store } from '../store/store.ts';
 import { pinnedFlow } from './debug/happenings.ts';
 import { stepTeller } from './debug/step-words.ts';
 import type { History } from './history.ts';
+
+const PAGE_EVENTS = 200;
 
 export interface Records {
   history: History;
@@ -18,10 +21,20 @@ function fenced(text: string): string {
   return `${fence}\n${text}\n${fence}`;
 }
 
-function* describe(events: JournalEvent[], flow: Flow | undefined): Generator<string> {
+/** In pages, between which the window gets its turn. */
+async function* eventsOf(history: History, runId: string, branch: string): AsyncGenerator<JournalEvent> {
+  let page: JournalEvent[] = [];
+  do {
+    await setImmediate();
+    page = history.events(runId, branch, page.at(-1)?.seq, PAGE_EVENTS);
+    yield* page;
+  } while (page.length === PAGE_EVENTS);
+}
+
+async function* describe(events: AsyncIterable<JournalEvent>, flow: Flow | undefined): AsyncGenerator<string> {
   const calls = new Map<string, { name: string; arguments: string }>();
   const tell = flow && stepTeller(flow);
-  for (const event of events) {
+  for await (const event of events) {
     for (const { line, text } of tell?.(event) ?? []) yield text ? `${line}\n\n${fenced(text)}` : line;
     switch (event.type) {
       case 'branch.started':
@@ -63,12 +76,12 @@ function* describe(events: JournalEvent[], flow: Flow | undefined): Generator<st
 }
 
 /** A run in Markdown, one branch after another. */
-export function* transcript({ history, store }: Records, runId: string): Generator<string> {
+export async function* transcript({ history, store }: Records, runId: string): AsyncGenerator<string> {
   const { title, status, createdAt, usage, branches } = history.detail(runId);
   yield `# ${title}\n\nRun ${runId}, started ${new Date(createdAt).toISOString()}: ${status}. ${formatSpending(usage)}.\n\n`;
   for (const branch of branches) {
     yield `## ${branch.id}: ${branch.title}\n\n`;
     const flow = branch.kind === 'flow' ? pinnedFlow(store, runId, branch.id).flow : undefined;
-    for (const part of describe(history.events(runId, branch.id), flow)) yield `${part}\n\n`;
+    for await (const part of describe(eventsOf(history, runId, branch.id), flow)) yield `${part}\n\n`;
   }
 }
