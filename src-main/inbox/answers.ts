@@ -19,15 +19,15 @@ export function fitAnswer(question: Question, { decision, text: typed, always, e
   if (decision === 'rejected') return { decision, text };
   if (always && !question.always) throw new Problem('decision-needed', 'This answer cannot be remembered.');
 
-  const { kind, options = [] } = question;
+  const { kind, options = [], closed } = question;
   if (kind === 'choice') {
     // Models often spell out the two usual buttons as options.
     const option = chosenOption(options, decision === 'approved' ? 'approve' : (text ?? ''));
     if (option !== undefined) return { decision: 'answered', text: option };
-    if (decision === 'answered' && text) return { decision, text };
+    if (decision === 'answered' && text && !closed) return { decision, text };
     throw new Problem('answer-needed', `This question needs one of these answers: ${options.join(', ')}.`);
   }
-  if (kind === 'text' || (kind === 'approval' && decision === 'answered')) {
+  if (kind === 'text' || (kind === 'approval' && decision === 'answered' && !closed)) {
     if (decision === 'answered' && text) return { decision, text };
     throw new Problem('answer-needed', 'This question needs a typed answer.');
   }

@@ -81,13 +81,8 @@ async function runCodeNode(branch: Branch, effect: Of<'code'>): Promise<Arrival>
 async function askPerson(branch: Branch, effect: Of<'ask'>): Promise<Arrival> {
   const { key, question, options, typed } = effect;
   const asked = questionOf(question, options, typed);
-  for (let round = 0; ; round++) {
-    const advice = options ? 'Please choose one of the answers.' : 'Please approve or reject.';
-    const body = round > 0 ? `${advice}\n\n${asked.body ?? ''}`.trim() : asked.body;
-    const { decision, text = '' } = await branch.ask(`flow:${key}:${round}`, { ...asked, body });
-    if (decision === 'answered' && !typed && !options?.includes(text)) continue;
-    return done(effect, { approved: decision !== 'rejected', text: asText(text) });
-  }
+  const { decision, text = '' } = await branch.ask(`flow:${key}:ask`, { ...asked, closed: typed ? undefined : true });
+  return done(effect, { approved: decision !== 'rejected', text: asText(text) });
 }
 
 async function carryOut(branch: Branch, effect: Effect, task: Task): Promise<Arrival> {

@@ -135,6 +135,9 @@ function mend() {
       </footer>
     </template>
     <ChangeReview v-else-if="request.changeSet" :request :set-id="request.changeSet" :inert @answer="send" />
+    <footer v-else-if="request.options && request.closed" class="cluster">
+      <AppButton quiet :aria-disabled="inert" @click="decide('rejected')">{{ t('inbox.decline') }}</AppButton>
+    </footer>
     <footer v-else-if="wantsWords" class="cluster wrap">
       <input
         v-if="request.secret"

@@ -49,8 +49,8 @@ test('each step sees only itself, a person is asked across a restart, and the ta
   await expect.poll(async () => (await harness.get(id)).branches[0].progress.loop.tally.done).toBe(2);
   await harness.restart();
 
-  await harness.answer('approval', 'answered', 'I suppose');
-  expect((await harness.answer('approval', 'approved')).body).toBe('Please approve or reject.');
+  await expect(harness.answer('approval', 'answered', 'I suppose')).rejects.toThrow('only be approved or rejected');
+  await harness.answer('approval', 'approved');
   const run = await harness.ended(id);
   expect(run).toMatchObject({ status: 'completed', summary: 'Saved 3 rows in totals.csv.\n\neach: 3 of 3 done.' });
   expect(rowsOf(run)).toEqual(['item,total', 'March/2.txt,900', 'March/10.txt,7', 'March/old/1.txt,12']);
