@@ -7,7 +7,7 @@ const read = (cell, encoding, locale) => decode(iconv.encode(table(cell), encodi
 
 test.each([
   ['windows-1252', ['en-US', 'fr', 'zh-CN'], 'Hélène|À côté|Noël|Cœur|Müller|Größe|Ações|Muñoz|12 €|£5|l’été|m²|ÉLÈVE'],
-  ['gbk', ['en-US', 'zh-CN'], '茶|李|张三|12元|A型|餐费|朱镕基|张三，李四'],
+  ['gbk', ['en-US', 'zh-CN'], '茶|李|张三|12元|A型|餐费|朱镕基|伊朗|白吹叫础|张三，李四'],
   ['windows-1250', ['en-US', 'cs', 'pl'], 'Dvořák|Plzeň|Wałęsa|Gdańsk|12 zł|5 Kč'],
   ['windows-1251', ['en-US', 'ru'], 'Иван|Москва|ООО Ромашка'],
   ['shift_jis', ['en-US', 'ja'], '田中|東京|お茶'],

@@ -8,8 +8,12 @@ import { CHINESE, type Encoding, ENCODINGS, WESTERN } from './encodings.ts';
 
 /** Read as Latin-1. The second byte of a Chinese or Japanese letter may be any from @ up. */
 const WORD = /(?:[\x80-\xff][@-~]?|[A-Za-z]){1,200}/g;
-/** One everyday Chinese character in GBK, which is too little for statistics. */
-const ONE_HANZI = /^[a-z]*[\xb0-\xf7][\xa1-\xfe][a-z]*$/i;
+/** The byte pairs in which GBK writes everyday Chinese. */
+const EVERYDAY_GBK = /^(?:[\xa1-\xa7\xb0-\xf7][\xa1-\xfe]|[ -~])+$/;
+/** A few characters of any script score up to this by chance. */
+const CHANCE = 0.12;
+/** Two or more characters that score less are no Chinese. */
+const LEAST_FOR_CHINESE = 0.01;
 const SAMPLE_BYTES = 200_000;
 const SAMPLE_WORDS = 500;
 /** How many times likelier than any other a reading must be, to be taken with nothing else in its favour. */
@@ -58,13 +62,21 @@ function guessEncoding(bytes: Buffer, name: string, locale: string): string {
     return !rival || one.score > rival.score * times;
   };
   const best = readings[0] as Reading;
-  const isOneHanzi = sample.length === 1 && ONE_HANZI.test(sample[0]?.toString('latin1') ?? '');
-  const usual = western ?? (isOneHanzi ? chinese : undefined);
+  const isEveryday = sample.every((word) => EVERYDAY_GBK.test(word.toString('latin1')));
+  const holdsUp = (one: Reading) => best.score < CHANCE || one.score * CLEAR_LEAD >= best.score;
+  const usual = western ?? (isEveryday ? chinese : undefined);
+  const seemsChinese = chinese && (chinese.score >= LEAST_FOR_CHINESE || chinese.text.match(/[^ -~]/g)?.length === 1);
+  // Korean and Thai share its bytes.
+  const outdoesChinese = !seemsChinese || !isEveryday || leads(best, 2 * CLEAR_LEAD, [chinese]);
   const chosen = [
-    own && (usual ? leads(own, CLEAR_LEAD, [usual]) : own.score * CLEAR_LEAD >= best.score) && own,
+    own && (usual && usual !== own ? leads(own, CLEAR_LEAD, [usual]) : holdsUp(own)) && own,
     western && (!own || leads(western, CLEAR_LEAD, [own])) && western,
-    chinese && !western && (own ? leads(chinese, CLEAR_LEAD) : isOneHanzi || leads(chinese, 1)) && chinese,
-    !own && leads(best, CLEAR_LEAD) && best.misfits * 2 < best.words.length && best,
+    seemsChinese && chinese === usual && !own && holdsUp(chinese) && chinese,
+    (!own || best === chinese) &&
+      outdoesChinese &&
+      leads(best, CLEAR_LEAD) &&
+      best.misfits * 2 < best.words.length &&
+      best,
   ].find(Boolean);
   if (chosen) return chosen.encoding.name;
 

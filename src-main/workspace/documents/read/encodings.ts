@@ -14,7 +14,7 @@ const SIGNS =
   /^[£¥¿¡«§©±×÷·¼½¾µ](?![^ -~]*$)|^[£¥«»§©®±×÷·¼½¾°µ]$|^°(?=[CF]$)|(?<=^|[ -~])[°ºª®´·×]|»$|(?<=^|m|ft|in)[²³]$/g;
 const ODD_CASE = /\p{Ll}(?![A-Z])\p{Lu}|\p{Lu}(?![A-Z])\p{Lu}(?!s$|ß)\p{Ll}/u;
 /** Czech, Polish, Hungarian and Turkish letters, read as Western ones. */
-const NOT_WESTERN = /ñ[^aeiouáéíóú]|õ(?!e)|ì.|eò$|.þ|^kè$|^èe/i;
+const NOT_WESTERN = /ñ[^aeiouáéíóú]|õ(?!e)|ì.|eò$|.þ|^kè$|è[aeiou]|wê|.œ[^uit]|^œw/i;
 
 function spelledIn(alphabets: string, odd?: RegExp) {
   const patterns = alphabets.split(' ').map((letters) => new RegExp(`^[ -~${letters}]*$`, 'iu'));
@@ -42,7 +42,7 @@ const western = spelledIn(
 const central = spelledIn('áčďéěíňóřšťúůýž áäčďéíĺľňóôŕšťúýž ąćęłńóśźż áéíóöőúüű čćđšž ăâîşţ äöüß', /ń[aeiouy]/i);
 const cyrillic = writtenIn('а-яА-ЯёЁіІїЇєЄґҐўЎђЂјЈљЉњЊћЋџЏ');
 const japanese = inTwoBytes(/[ｦ-ﾟ]\p{sc=Han}|\p{sc=Han}[ｦ-ﾟ]/u);
-const chinese = inTwoBytes(/[\p{sc=Cyrillic}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Bopomofo}]/u);
+const chinese = inTwoBytes(/\p{sc=Bopomofo}/u);
 
 export const WESTERN: Encoding = { name: 'windows-1252', model: 'cp1252', fits: western };
 export const CHINESE: Encoding = { name: 'GB18030', model: 'gb18030', locales: /^zh-Hans/, fits: chinese };
