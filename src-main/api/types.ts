@@ -12,7 +12,7 @@ export type * from '../flow/format.ts';
 export type { Grant, GrantKind } from '../inbox/grants.ts';
 export type { ConnectorView } from '../library/connectors/connectors.ts';
 export type { FixProgress, Need, Plan, Report, SavedSecret, SettingsView } from '../library/readiness/types.ts';
-export type { Change, ChangeDiff, ChangeSet, ChangeStatus, Conflict, RunSpace } from '../workspace/change-types.ts';
+export type { Change, ChangeDiff, ChangeSet, ChangeStatus, Conflict } from '../workspace/change-types.ts';
 export type { Answer, InboxRequest, RequestKind } from '../inbox/types.ts';
 export type { InputField, SkillKind, SkillSummary } from '../library/types.ts';
 export type { Connection, ModelInfo, ModelsOverview, Price, ProviderId, ProviderView, Rates } from '../models/types.ts';

@@ -168,7 +168,7 @@ test('a skill is discovered, installed, found, updated, shared and removed', asy
 
   await test.step('uninstall, undo, replace and restore', async () => {
     await choose('Uninstall');
-    await expect(rows.filter({ hasText: 'Sums' })).toBeVisible();
+    await expect(rows.filter({ hasText: 'Helps with sums' })).toBeVisible();
     expect(existsSync(own)).toBe(false);
     await button(page, 'Undo').click();
     await expect(rows.filter({ hasText: 'Helps with notes' })).toBeVisible();

@@ -7,9 +7,15 @@ import { withDesktop } from './desktop.ts';
 
 const [half, ...filter] = process.argv.slice(2);
 
+const playwright = (env) => runTool('@playwright/test', ['playwright', 'test', ...filter], env);
+
 const halves = {
   unit: (env) => runTool('vitest', ['vitest', 'run', ...filter], env),
-  e2e: (env) => runTool('@playwright/test', ['playwright', 'test', ...filter], env),
+  // A window's tests wait half of the time, so two run at once, where each can have a desktop to itself.
+  e2e: (env) =>
+    process.platform === 'linux'
+      ? withDesktop((second) => playwright({ ...env, TEST_DESKTOPS: JSON.stringify([env, second]) }))
+      : playwright(env),
 };
 
 if (half !== undefined && !Object.hasOwn(halves, half)) {

@@ -9,6 +9,9 @@ import { skillText } from '../library/fixtures.ts';
 import { startHub } from './hub.ts';
 import { names, SKILLS } from './skills.ts';
 
+/** The built-in skills that speak of invoices. */
+const STARTERS = ['receipts-to-expenses', 'reconcile-tables'];
+
 async function start() {
   const hub = await startHub({});
   const harness = await startHarness(SKILLS, undefined, { env: { HF_ENDPOINT: hub.url } });
@@ -46,7 +49,7 @@ test('any text at all is a query', async () => {
 
 test('filters narrow the results, and facets count what each choice would give', async () => {
   const { find, found } = await start();
-  const { skills, total, facets } = await find({ query: 'invoice', category: 'Finance', limit: 1 });
+  const { skills, total, facets } = await find({ query: 'invoice', category: 'Finance', type: 'custom', limit: 1 });
   expect([skills.length, total]).toEqual([1, 2]);
   expect(facets).toMatchObject({
     category: [
@@ -62,12 +65,12 @@ test('filters narrow the results, and facets count what each choice would give',
   expect(await found({ tags: ['money'] })).toEqual(['invoice-chase', 'invoice-wipe']);
   expect(await found({ tags: ['money'], offset: 1 })).toEqual(['invoice-wipe']);
   expect(await found({ tags: ['MONEY', 'letters'] })).toEqual(['invoice-chase']);
-  expect(await found({ query: 'invoice', type: 'builtin' })).toEqual([]);
+  expect((await found({ query: 'invoice', type: 'builtin' })).sort()).toEqual(STARTERS);
 });
 
 test('readiness is checked behind the answer', async () => {
   const { find, found } = await start();
-  const request = { query: 'invoice', readiness: 'needs-setup' };
+  const request = { query: 'invoice', type: 'custom', readiness: 'needs-setup' };
   expect(await find(request)).toMatchObject({ skills: [], pending: true });
   await expect.poll(() => find(request)).toMatchObject({ skills: [{ name: 'invoice-upload' }], pending: false });
   expect((await find(request)).facets.readiness).toEqual([
@@ -108,7 +111,11 @@ test('follows the library, and lists it only when it has changed', async () => {
 test('an agent is offered only what it may use, and starts no download', async () => {
   const { harness, hub } = await start();
   const { search } = await searchOf(harness.runtime);
-  expect(names(await search('invoice', { forModel: true })).sort()).toEqual(['invoice-chase', 'invoice-upload']);
+  expect(names(await search('invoice', { forModel: true })).sort()).toEqual([
+    'invoice-chase',
+    'invoice-upload',
+    ...STARTERS,
+  ]);
   expect(await search('invoice', { limit: 3 })).toHaveLength(3);
   expect(await harness.invoke('search.status')).toMatchObject({ state: 'absent', bytes: { received: 0 } });
   expect(hub.requests).toEqual([]);
