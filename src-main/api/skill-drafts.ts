@@ -127,6 +127,8 @@ export async function addDraft(runtime: Runtime, id: string, { name, force }: { 
 }
 
 /** The stages that have begun, in order. */
-export const progressOf = (runtime: Runtime, id: string): Stage[] => [
-  ...new Set(branchesOf(runtime, id).flatMap((view) => stageOf(view) ?? [])),
-];
+export function progressOf(runtime: Runtime, id: string): { stages: Stage[]; failed: Stage[] } {
+  const stagesOf = (views: BranchView[]) => [...new Set(views.flatMap((view) => stageOf(view) ?? []))];
+  const views = branchesOf(runtime, id);
+  return { stages: stagesOf(views), failed: stagesOf(views.filter(({ status }) => status === 'failed')) };
+}

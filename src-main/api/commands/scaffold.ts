@@ -43,7 +43,7 @@ export const scaffoldCommands = {
   /** `draft` is absent until its files are written and checked. */
   'scaffold.get': command(PEOPLE, { id }, async ({ id }, runtime) => {
     const { progressOf, readDraft } = await drafts();
-    return { stages: progressOf(runtime, id), draft: await readDraft(runtime, id) };
+    return { ...progressOf(runtime, id), draft: await readDraft(runtime, id) };
   }),
 
   /** Refuses a draft that has errors. Without a name it takes a free one; with one in use it needs `force`. */

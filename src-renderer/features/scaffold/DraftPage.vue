@@ -62,7 +62,7 @@ const draft = computed(() => reading.data.value?.draft);
       <RequestList v-if="run.requests.length" :requests="run.requests" :first="3" in-run />
       <RunTrouble :run :root />
       <div class="stack">
-        <DraftProgress :stages="reading.data.value.stages" :state="stateOf(run)" />
+        <DraftProgress :stages="reading.data.value.stages" :failed="reading.data.value.failed" :state="stateOf(run)" />
         <p v-if="isUnfinished(run)" class="small muted">{{ t('scaffold.progress.hint') }}</p>
       </div>
     </template>

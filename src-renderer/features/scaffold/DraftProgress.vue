@@ -6,14 +6,15 @@ import StateIcon from '../runs/StateIcon.vue';
 import type { State } from '../runs/status.ts';
 import type { Stage } from './types.ts';
 
-const props = defineProps<{ stages: Stage[]; state: State }>();
+const props = defineProps<{ stages: Stage[]; failed: Stage[]; state: State }>();
 
 const rows = computed(() => {
-  const { stages, state } = props;
+  const { stages, failed, state } = props;
+  const endOf = (stage: Stage): State => (failed.includes(stage) ? 'failed' : 'completed');
   const planned: Stage[] = stages.includes('revise') ? ['revise', 'check'] : ['gather', 'design', 'write', 'check'];
   return [...new Set([...planned, ...stages])].map((stage) => ({
     stage,
-    state: stage === stages.at(-1) ? state : stages.includes(stage) ? ('completed' as const) : undefined,
+    state: stage === stages.at(-1) ? state : stages.includes(stage) ? endOf(stage) : undefined,
   }));
 });
 </script>
