@@ -26,7 +26,11 @@ async function readReceipts({ path, payments }, tools) {
     ...payment,
     file: path,
     currency: currencyOf(currency),
-    doubts: payment.total === null || mentions(text, payment.total) ? [] : ['unconfirmed'],
+    doubts: [
+      ...(payment.total === null || mentions(text, payment.total) ? [] : ['unconfirmed']),
+      // The text confirms an amount, but not its sign.
+      ...(payment.total < 0 ? ['refund'] : []),
+    ],
   }));
 }
 
