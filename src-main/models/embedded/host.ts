@@ -50,7 +50,7 @@ class Inference {
     this.path = path;
     this.#child = fork(
       workerFile('models/embedded/inference.worker'),
-      [path, variable(env, 'SKILLBOOK_MODEL_THREADS') ?? ''],
+      [path, ...['SKILLBOOK_MODEL_THREADS', 'SKILLBOOK_MODEL_SEED'].map((name) => variable(env, name) ?? '')],
       {
         env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
         execPath: nodeProgram(),

@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import type { LlamaGrammar } from 'node-llama-cpp';
 import { type Failure, toFailure } from '../../base/problem.ts';
 import { callGrammar } from './grammar.ts';
@@ -15,7 +16,7 @@ process.once('disconnect', () => process.kill(process.pid, 'SIGKILL'));
 // This is plain Node even under Electron, where the library would otherwise import `electron`.
 Reflect.deleteProperty(process.versions, 'electron');
 
-const [path = '', threads] = process.argv.slice(2);
+const [path = '', threads, firstSeed] = process.argv.slice(2);
 const loading = import('./load.ts').then(async ({ load }) => {
   const loaded = await load(path, Number(threads) || undefined);
   report({ contextTokens: loaded.sequence.contextSize });
@@ -23,6 +24,8 @@ const loading = import('./load.ts').then(async ({ load }) => {
 });
 loading.catch(() => undefined);
 
+// The library seeds with the time in seconds, so a request that is soon made again would get the same reply.
+let seed = Number(firstSeed) || randomInt(2 ** 31);
 let stop = new AbortController();
 let last: { text: string; grammar: LlamaGrammar } | undefined;
 
@@ -31,7 +34,10 @@ async function answer(ask: Ask, signal: AbortSignal): Promise<Written> {
   const text = ask.tools.length > 0 && callGrammar(toolsWorthCalling(ask));
   if (text && last?.text !== text) last = { text, grammar: await llama.createGrammar({ grammar: text }) };
   const grammar = text ? last?.grammar : undefined;
-  return new Reply({ sequence, wrapper, grammar, signal, onText: (text) => report({ text }) }, ask).write();
+  return new Reply(
+    { sequence, wrapper, grammar, signal, seed: seed++, onText: (text) => report({ text }) },
+    ask,
+  ).write();
 }
 
 process.on('message', (order: Order) => {

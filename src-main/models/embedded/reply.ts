@@ -35,6 +35,7 @@ export interface Desk {
   /** Absent where there are no tools. */
   grammar: LlamaGrammar | undefined;
   signal: AbortSignal;
+  seed: number;
   onText(text: string): void;
 }
 
@@ -111,7 +112,7 @@ export class Reply {
     await this.#read(before);
     const tokens: Token[] = [];
     let shown = 0;
-    for await (const token of sequence.evaluate(before.slice(-1), { ...SAMPLING, ...options })) {
+    for await (const token of sequence.evaluate(before.slice(-1), { ...SAMPLING, seed: this.#desk.seed, ...options })) {
       signal.throwIfAborted();
       this.#outputTokens++;
       tokens.push(token);

@@ -20,7 +20,7 @@ const files = tempFolder({
   'cut.gguf': tiny.subarray(0, 30_000),
   'notes.gguf': 'Not a model',
 });
-const env = { SKILLBOOK_HOME: tempFolder(), SKILLBOOK_MODEL_THREADS: '1' };
+const env = { SKILLBOOK_HOME: tempFolder(), SKILLBOOK_MODEL_THREADS: '1', SKILLBOOK_MODEL_SEED: '2027' };
 const modelOf = (name, timing) => createModel({ provider: 'embedded', model: join(files, name), env, timing });
 
 /** The ids of this process's own children that hold a model. */
