@@ -80,7 +80,7 @@ test('a flow is drawn with the mouse, saved, run on a folder, and exported', asy
     await type(panel.getByLabel('Field name').last(), 'amount');
     await step('For each').getByText('For each').click();
     await type(panel.getByLabel('Step name'), 'Each receipt');
-    await expect.poll(() => saved().nodes[2]?.config.rows).toBe('Each-receipt-output');
+    await expect.poll(() => saved().nodes[2]?.config?.rows).toBe('Each-receipt-output');
   });
 
   const { nodes, edges } = saved();
