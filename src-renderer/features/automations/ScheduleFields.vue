@@ -29,10 +29,11 @@ const picked = reactive({
 });
 
 function chosen(): PickedSchedule {
-  const { repeat, minutes, time, day, days = [] } = picked;
+  const { repeat, minutes, time, day, days } = picked;
   if (repeat === 'interval') return { every: repeat, minutes };
   if (repeat === 'month') return { every: repeat, day, time };
-  return { every: 'week', days: [...{ day: WEEK, weekday: WEEKDAYS, week: days }[repeat]], time };
+  const onDays = repeat === 'day' ? WEEK : repeat === 'weekday' ? WEEKDAYS : days;
+  return { every: 'week', days: [...onDays], time };
 }
 watchEffect(() => (schedule.value = chosen()));
 
